@@ -1,0 +1,129 @@
+package io.fjm2.api;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every URL option, defined once. */
+public final class Options {
+  /** How datagrams reach the kernel. */
+  public enum Transport {
+    AUTO,
+    NIO,
+    EPOLL
+  }
+
+  /** What happens when a consumer's backlog is full. */
+  public enum SlowConsumer {
+    BLOCK,
+    DROP
+  }
+
+  private static final List<Option<?>> ALL = new ArrayList<>();
+
+  public static final Option<String> INTERFACE =
+      define(
+          "interface",
+          "a name, address or CIDR block",
+          "",
+          "The network interface to use; chosen automatically if empty.",
+          text -> text);
+
+  public static final Option<Integer> TTL =
+      number("ttl", 0, 255, "1", "How many routers a multicast datagram may cross, plus one.");
+
+  public static final Option<Integer> MTU =
+      number(
+          "mtu",
+          576,
+          9000,
+          "1500",
+          "The largest IP packet to send; the interface's MTU applies if it is smaller.");
+
+  public static final Option<Transport> TRANSPORT =
+      choice("transport", Transport.AUTO, "auto takes epoll where Netty's epoll artifact loads.");
+
+  public static final Option<Integer> RECEIVE_BUFFER =
+      size("receiveBuffer", "4MiB", "The socket buffer to ask the kernel for.");
+
+  public static final Option<Long> MAX_RATE =
+      define(
+          "maxRate",
+          "a rate of at least 100kbit, such as 800kbit, 50mbit or 1gbit, or 0",
+          "0",
+          "A cap on what this node sends, repairs included; 0 for none.",
+          Quantities::bitsPerSecond);
+
+  public static final Option<Integer> FEC =
+      number("fec", 0, 16, "0", "Parity packets to send ahead of loss, for every 32 data packets.");
+
+  public static final Option<Duration> SEND_TIMEOUT =
+      define(
+          "sendTimeout",
+          "a time such as 500ms, 30s or 2m",
+          "30s",
+          "How long a send waits for a slow consumer before it fails.",
+          Quantities::duration);
+
+  public static final Option<SlowConsumer> SLOW_CONSUMER =
+      choice(
+          "slowConsumer",
+          SlowConsumer.BLOCK,
+          "Whether this connection's full consumers hold publishers back or take loss events.");
+
+  public static final Option<Integer> MAX_BACKLOG =
+      size("maxBacklog", "8MiB", "What a consumer may have waiting before it counts as slow.");
+
+  public static final Option<Integer> MAX_MESSAGE_SIZE =
+      size("maxMessageSize", "64MiB", "The largest message or commit to send or to accept.");
+
+  private Options() {}
+
+  /** Returns every option, in the order of the manual. */
+  public static List<Option<?>> all() {
+    return Collections.unmodifiableList(ALL);
+  }
+
+  private static <T> Option<T> define(
+      String name, String expected, String defaultText, String help, Function<String, T> parser) {
+    Option<T> option = new Option<>(name, expected, defaultText, help, parser);
+    ALL.add(option);
+    return option;
+  }
+
+  private static Option<Integer> number(
+      String name, int min, int max, String defaultText, String help) {
+    return define(
+        name,
+        "a number from " + min + " to " + max,
+        defaultText,
+        help,
+        text -> (int) Quantities.within(Long.parseLong(text), min, max));
+  }
+
+  private static Option<Integer> size(String name, String defaultText, String help) {
+    return define(
+        name,
+        "a size from 1KiB to 1GiB, such as 65536, 512KiB or 8MiB",
+        defaultText,
+        help,
+        text -> (int) Quantities.within(Quantities.bytes(text), 1 << 10, 1 << 30));
+  }
+
+  private static <E extends Enum<E>> Option<E> choice(String name, E standard, String help) {
+    Class<E> type = standard.getDeclaringClass();
+    String words =
+        Stream.of(type.getEnumConstants()).map(Enum::name).collect(Collectors.joining(", "));
+    return define(
+        name,
+        "one of " + words.toLowerCase(Locale.ROOT),
+        standard.name().toLowerCase(Locale.ROOT),
+        help,
+        text -> Enum.valueOf(type, text.toUpperCase(Locale.ROOT)));
+  }
+}
