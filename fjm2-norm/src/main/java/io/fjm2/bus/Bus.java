@@ -1,0 +1,279 @@
+package io.fjm2.bus;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
+import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.LossEvent;
+import io.fjm2.api.LossListener;
+import io.fjm2.api.Options;
+import io.fjm2.bus.core.Audience;
+import io.fjm2.bus.core.Claims;
+import io.fjm2.bus.core.Lane;
+import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.bus.inbox.Subscription;
+import io.fjm2.bus.inbox.SubscriptionSettings;
+import io.fjm2.bus.message.Filter;
+import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.TopicNames;
+import io.fjm2.norm.sender.NormSender;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One user's hold on the node that this JVM shares for a domain. Safe for any thread. */
+public final class Bus {
+  private final Fjm2Url url;
+  private final Duration sendTimeout;
+  private final int maxMessageSize;
+  private final LossListener losses = this::onLoss;
+  private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
+
+  /** Everyone that this user has sent to, and that its close must wait for. */
+  private final Set<Audience> audiences = ConcurrentHashMap.newKeySet();
+
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Node node;
+  private volatile int pruneAudiencesAt = 16;
+  private volatile @Nullable LossListener lossListener;
+  private volatile @Nullable Consumer<BusException> faultListener;
+
+  private Bus(Fjm2Url url) throws BusException {
+    this.url = url;
+    sendTimeout = url.get(Options.SEND_TIMEOUT);
+    maxMessageSize = url.get(Options.MAX_MESSAGE_SIZE);
+    node = Nodes.acquire(NodeKey.of(url), this);
+  }
+
+  /** Joins a domain, starting the node if this is its first user. */
+  public static Bus open(Fjm2Url url) throws BusException {
+    return new Bus(url);
+  }
+
+  /** Ends at once the nodes that linger with no user. */
+  public static void closeIdleNodes() {
+    Nodes.endIdle();
+  }
+
+  public Origin origin() {
+    return node.settings.origin();
+  }
+
+  /** Returns the node's counters, which all its users share. */
+  public Counters counters() {
+    return node.counters;
+  }
+
+  /** Returns {@code nio}, {@code epoll} or {@code vm}. */
+  public String transport() {
+    return node.wiring.name();
+  }
+
+  /** Returns what now limits the rate of messages with this priority. */
+  public NormSender.Limit limit(int priority) {
+    return node.core.lane(Lane.of(priority)).limit();
+  }
+
+  /** Returns the first of 2^32 message ids that nobody else on this node has. */
+  public long newIdRange() {
+    return node.newIdRange();
+  }
+
+  /**
+   * Sets who hears of the losses of this user's subscriptions; they are logged and counted anyway.
+   */
+  public void setLossListener(@Nullable LossListener listener) {
+    lossListener = listener;
+  }
+
+  /** Sets who hears, once, that the node has failed. The listener may call {@link #close}. */
+  public void setFaultListener(@Nullable Consumer<BusException> listener) {
+    faultListener = listener;
+  }
+
+  /**
+   * Returns a publisher whose sends from a listener of {@code ownInbox} never wait for that inbox.
+   */
+  public Publisher newPublisher(@Nullable Inbox ownInbox) {
+    return new Publisher(
+        this,
+        node.core.newOutflow(ownInbox, this::remember),
+        node.progress,
+        sendTimeout,
+        maxMessageSize);
+  }
+
+  /**
+   * Subscribes, and returns once every later message of every reachable publisher will arrive.
+   *
+   * @param consumerName what a publisher that it holds back is told
+   * @throws IllegalArgumentException if the pattern is bad
+   */
+  public Subscription subscribe(
+      String pattern, Inbox inbox, @Nullable Filter filter, String consumerName)
+      throws BusException {
+    checkUsable();
+    Subscription subscription;
+    try {
+      subscription =
+          node.core.subscribe(
+              inbox,
+              new SubscriptionSettings(
+                  pattern,
+                  filter,
+                  TopicNames.printable(consumerName),
+                  url.get(Options.MAX_BACKLOG),
+                  url.get(Options.SLOW_CONSUMER) == Options.SlowConsumer.DROP,
+                  losses));
+    } catch (IllegalStateException e) {
+      throw new BusException(BusException.Reason.LIMIT, e.getMessage(), e);
+    }
+    try {
+      await(() -> node.core.isInForce(pattern));
+      return subscription;
+    } catch (BusException e) {
+      subscription.close();
+      throw e;
+    }
+  }
+
+  /** Returns true as soon as some node, this one included, is known to want a topic. */
+  public boolean awaitSubscriber(String topic, Duration timeout) throws BusException {
+    await(() -> node.core.hasSubscriber(topic) || node.core.knowsInterests());
+    return await(() -> node.core.hasSubscriber(topic), timeout.toNanos());
+  }
+
+  /**
+   * Takes a name that no reachable node holds.
+   *
+   * @param onLost runs if an earlier claimant turns up later, as when a partition heals
+   * @throws IllegalArgumentException if the name is too long
+   */
+  public Claim claim(String name, Runnable onLost) throws BusException {
+    await(node.core::knowsInterests);
+    Claims.Held held;
+    try {
+      held = node.core.claim(name, () -> node.events.post(onLost));
+    } catch (IllegalStateException e) {
+      throw new BusException(BusException.Reason.TAKEN, e.getMessage(), e);
+    }
+    Claim claim =
+        new Claim() {
+          @Override
+          public void close() {
+            claims.remove(this);
+            if (node.core.release(held)) {
+              node.awaitQuietly(
+                  () -> node.fault() != null || node.core.isSettled(held.version()),
+                  Node.DRAIN_LIMIT_NS);
+            }
+          }
+        };
+    claims.add(claim);
+    await(() -> node.core.isSettled(held.version()));
+    return claim;
+  }
+
+  /**
+   * Ends this user's subscriptions, claims and blocked sends, and waits until what it sent has
+   * arrived: for as long as {@code sendTimeout}, and at least until a silent node is evicted.
+   *
+   * @throws BusException if some node did not confirm; it is closed all the same
+   */
+  public void close() throws BusException {
+    if (closed.getAndSet(true)) {
+      return;
+    }
+    try {
+      node.progress.fire();
+      node.core.subscriptionsOf(losses).forEach(Subscription::close);
+      claims.forEach(Claim::close);
+      awaitConfirmations();
+    } finally {
+      Nodes.release(node, this);
+    }
+  }
+
+  boolean isUsable() {
+    return !closed.get() && node.fault() == null;
+  }
+
+  void checkUsable() throws BusException {
+    if (!isUsable()) {
+      BusException fault = node.fault();
+      throw fault == null
+          ? new BusException(BusException.Reason.CLOSED, "The connection is closed.")
+          : new BusException(fault.reason(), fault.getMessage(), fault);
+    }
+  }
+
+  /** Waits for a condition that the state machine's own timers bound. */
+  void await(BooleanSupplier condition) throws BusException {
+    await(condition, Long.MAX_VALUE);
+  }
+
+  void onFault(BusException fault) {
+    Consumer<BusException> listener = faultListener;
+    if (listener != null) {
+      listener.accept(fault);
+    }
+  }
+
+  private boolean await(BooleanSupplier condition, long timeoutNs) throws BusException {
+    try {
+      boolean held =
+          condition.getAsBoolean()
+              || node.progress.await(() -> !isUsable() || condition.getAsBoolean(), timeoutNs);
+      checkUsable();
+      return held;
+    } catch (InterruptedException e) {
+      throw BusException.interrupted(e);
+    }
+  }
+
+  private void awaitConfirmations() throws BusException {
+    List<Audience> awaited =
+        audiences.stream().filter(audience -> !audience.drain().isDone()).toList();
+    if (awaited.isEmpty()) {
+      return;
+    }
+    CompletableFuture<?> all =
+        CompletableFuture.allOf(
+                awaited.stream().map(Audience::drain).toArray(CompletableFuture[]::new))
+            .whenComplete((unused, failure) -> node.progress.fire());
+    node.awaitQuietly(all::isDone, Math.max(Node.DRAIN_LIMIT_NS, sendTimeout.toNanos()));
+    List<String> unconfirmed =
+        awaited.stream()
+            .flatMap(audience -> audience.unconfirmed(!all.isDone()).stream())
+            .distinct()
+            .toList();
+    if (!unconfirmed.isEmpty()) {
+      String text =
+          "Closed, but the last messages were not confirmed by "
+              + String.join(", ", unconfirmed)
+              + ": check that the node is running and reachable.";
+      node.counters.increment(Counter.UNCONFIRMED_CLOSES);
+      node.warn("unconfirmed", text);
+      throw new BusException(BusException.Reason.UNCONFIRMED, text);
+    }
+  }
+
+  private void remember(Audience audience) {
+    if (audiences.add(audience) && audiences.size() >= pruneAudiencesAt) {
+      audiences.removeIf(Audience::isFinished);
+      pruneAudiencesAt = 16 + 2 * audiences.size();
+    }
+  }
+
+  private void onLoss(LossEvent event) {
+    LossListener listener = lossListener;
+    if (listener != null) {
+      listener.onLoss(event);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package io.fjm2.bus;
+
+import io.fjm2.bus.core.BusCore;
+import io.fjm2.bus.core.CoreSettings;
+import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.receiver.DatagramSink;
+import org.jspecify.annotations.Nullable;
+
+/** How a node reaches the others, and what polls it. */
+interface Wiring extends DatagramSink {
+  String name();
+
+  /** Returns the settings that the sockets decide, with those of the key. */
+  CoreSettings settings(NodeKey key, long originId, int pid);
+
+  void start(BusCore core);
+
+  void setLoopback(boolean needed);
+
+  void wakeNode();
+
+  /** Returns a lane's transmitter, started at first use; null if there is none to be had. */
+  @Nullable Transmitter transmitter(int lane);
+
+  void stop() throws InterruptedException;
+}

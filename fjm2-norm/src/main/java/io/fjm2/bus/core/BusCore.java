@@ -1,0 +1,381 @@
+package io.fjm2.bus.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
+import io.fjm2.api.LossListener;
+import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.bus.inbox.LocalInterest;
+import io.fjm2.bus.inbox.Router;
+import io.fjm2.bus.inbox.Subscription;
+import io.fjm2.bus.inbox.SubscriptionSettings;
+import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.TopicNames;
+import io.fjm2.bus.wire.Control;
+import io.fjm2.bus.wire.ControlCodec;
+import io.fjm2.norm.net.PacketHandler;
+import io.fjm2.norm.receiver.NormReceiver;
+import io.fjm2.norm.receiver.ReceiverSettings;
+import io.fjm2.norm.receiver.SenderSink;
+import io.fjm2.norm.wire.Norm;
+import io.fjm2.norm.wire.NormPacket;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node of a bus.
+ *
+ * <p>The driver hands in each datagram, and calls {@link #poll} after every batch of them, when
+ * woken and at the time that it last returned; likewise {@link Lane#poll}. Nothing here waits:
+ * callers test a condition again after {@link CoreHost#onProgress}. Safe for any thread.
+ */
+public final class BusCore implements PacketHandler {
+  private static final long TICK_NS = MILLISECONDS.toNanos(100);
+
+  /** A longer gap between ticks means that we were paused, and cannot judge others' silence. */
+  private static final long OWN_PAUSE_NS = SECONDS.toNanos(1);
+
+  private static final int GOODBYES = 8;
+  private static final long GOODBYE_INTERVAL_NS = MILLISECONDS.toNanos(1);
+
+  private final NodeContext node;
+  private final Presence presence;
+  private final Subscribing subscribing;
+  private final Publishing publishing;
+  private final Claims claims;
+  private final NormReceiver receiver;
+  private final NormPacket packet = new NormPacket();
+  private long tickAtNs;
+  private long judgeFromNs;
+  private boolean leaving;
+  private int goodbyes;
+  private long goodbyeAtNs;
+
+  public BusCore(CoreSettings settings, CoreHost host, RandomGenerator random, Counters counters) {
+    node = new NodeContext(settings, host, counters);
+    subscribing = new Subscribing(node);
+    claims = new Claims(node, subscribing);
+    publishing = new Publishing(node, claims::onRemoteInterest);
+    presence = new Presence(node, new Membership());
+    receiver =
+        new NormReceiver(
+            new ReceiverSettings(settings.nodeId(), settings.socketBufferBytes(), 0, false),
+            this::inflow,
+            host,
+            random,
+            counters);
+    tickAtNs = host.nanoTime();
+  }
+
+  public Lane lane(int index) {
+    return publishing.lanes[index];
+  }
+
+  @Override
+  public void onDatagram(ByteBuffer datagram, InetSocketAddress from, long nowNs) {
+    NormPacket.Verdict verdict = packet.parse(datagram);
+    if (verdict != NormPacket.Verdict.VALID) {
+      node.counters.increment(
+          verdict == NormPacket.Verdict.INVALID
+              ? Counter.INVALID_DATAGRAMS
+              : Counter.FOREIGN_DATAGRAMS);
+      return;
+    }
+    boolean isControl = packet.isCommand(Norm.CMD_APPLICATION);
+    if (!isControl && isOurs(packet.sourceId)) {
+      return; // our own multicast, looped back
+    }
+    node.lock.lock();
+    try {
+      if (isControl) {
+        onControl(datagram.slice(packet.payloadAt, packet.payloadLength), from, nowNs);
+      } else {
+        onNorm(from, nowNs);
+      }
+    } finally {
+      node.lock.unlock();
+    }
+  }
+
+  @Override
+  public long poll() {
+    node.lock.lock();
+    try {
+      long nowNs = node.host.nanoTime();
+      subscribing.router.handOver();
+      if (leaving) {
+        return sayGoodbye(nowNs);
+      }
+      if (nowNs >= tickAtNs) {
+        tick(nowNs);
+      }
+      long deadlineNs = Math.min(tickAtNs, Math.min(receiver.poll(nowNs), presence.poll(nowNs)));
+      deadlineNs = Math.min(deadlineNs, subscribing.poll(presence.isListening(), nowNs));
+      return Math.min(deadlineNs, publishing.poll(presence.isListening(), nowNs));
+    } finally {
+      node.lock.unlock();
+    }
+  }
+
+  /** Returns a send path; {@code onAudience} hears of each audience that it writes to. */
+  public Outflow newOutflow(@Nullable Inbox ownInbox, Consumer<Audience> onAudience) {
+    return new Outflow(
+        node, publishing, subscribing.router, ownInbox, onAudience, this::startSending);
+  }
+
+  /**
+   * Subscribes; the promise of later messages holds once {@link #isInForce} says so.
+   *
+   * @throws IllegalArgumentException if the pattern is bad
+   * @throws IllegalStateException if the node has too many
+   */
+  public Subscription subscribe(Inbox inbox, SubscriptionSettings settings) {
+    TopicNames.checkPattern(settings.pattern());
+    return locked(
+        () -> {
+          Router router = subscribing.router;
+          if (router.interests().size() >= Publishing.MAX_INTERESTS
+              && router.find(settings.pattern()) == null) {
+            throw new IllegalStateException(
+                "This process subscribes to "
+                    + Publishing.MAX_INTERESTS
+                    + " different topics already: close some consumers, or use wildcards.");
+          }
+          return router.subscribe(inbox, settings);
+        });
+  }
+
+  public boolean isInForce(String pattern) {
+    return locked(
+        () -> {
+          LocalInterest interest = subscribing.router.find(pattern);
+          return interest == null || subscribing.isSettled(interest.version);
+        });
+  }
+
+  public boolean isSettled(long version) {
+    return locked(() -> subscribing.isSettled(version));
+  }
+
+  public List<Subscription> subscriptionsOf(LossListener losses) {
+    return locked(() -> subscribing.router.subscriptionsOf(losses));
+  }
+
+  /** Says whether this node knows of the others' interests, and begins to find out if not. */
+  public boolean knowsInterests() {
+    return locked(
+        () -> {
+          if (!node.tracking) {
+            publishing.callRoll(presence.peers);
+          }
+          return publishing.isRollCalled();
+        });
+  }
+
+  /** Says whether any node is known to want a topic. */
+  public boolean hasSubscriber(String topic) {
+    return locked(
+        () -> !subscribing.router.match(topic).isEmpty() || !publishing.match(topic).isEmpty());
+  }
+
+  /**
+   * Claims a name, once {@link #knowsInterests}; {@code onLost} runs under the node's lock.
+   *
+   * @throws IllegalStateException naming the node that holds it, if one does
+   */
+  public Claims.Held claim(String name, Runnable onLost) {
+    String pattern = Claims.pattern(name);
+    return locked(
+        () -> {
+          Optional<Origin> holder =
+              claims.holds(pattern)
+                  ? Optional.of(node.settings.origin())
+                  : publishing.match(pattern).stream()
+                      .map(interest -> interest.owner.peer.origin)
+                      .findFirst();
+          if (holder.isPresent()) {
+            throw new IllegalStateException(
+                "'"
+                    + TopicNames.printable(name)
+                    + "' is in use by node "
+                    + holder.get().name()
+                    + ": choose another, or, if that node has died, wait 10 s.");
+          }
+          return claims.add(pattern, onLost);
+        });
+  }
+
+  /** Gives up a claim; returns whether it still stood. */
+  public boolean release(Claims.Held claim) {
+    return locked(() -> claims.release(claim));
+  }
+
+  /** Begins to say goodbye, and fails the confirmations that are still pending with this cause. */
+  public void leave(Exception cause) {
+    locked(() -> leaving = true);
+    for (Lane lane : publishing.lanes) {
+      lane.abort(cause);
+    }
+    node.host.wakeNode();
+  }
+
+  /** Says whether every subscriber has confirmed all that it is owed. */
+  public boolean isDrained() {
+    return locked(publishing::isDrained);
+  }
+
+  public boolean hasLeft() {
+    return locked(() -> goodbyes == GOODBYES);
+  }
+
+  private void startSending() {
+    if (!node.sending) {
+      node.sending = true;
+      publishing.callRoll(presence.peers);
+    }
+  }
+
+  private boolean isOurs(int normId) {
+    return (normId | CoreSettings.LANE_BITS) == node.settings.nodeId();
+  }
+
+  private void onNorm(InetSocketAddress from, long nowNs) {
+    Peer peer = presence.find(packet.sourceId);
+    if (peer == null) {
+      node.counters.increment(Counter.FOREIGN_DATAGRAMS);
+      return;
+    }
+    peer.heardAtNs = nowNs;
+    int lane = packet.serverId & CoreSettings.LANE_BITS;
+    if (packet.isFeedback() && isOurs(packet.serverId) && lane < Lane.COUNT) {
+      publishing.lanes[lane].onFeedback(packet, nowNs);
+    } else {
+      receiver.onPacket(packet, from, nowNs);
+    }
+  }
+
+  private void onControl(ByteBuffer payload, InetSocketAddress from, long nowNs) {
+    Control message;
+    try {
+      message = ControlCodec.read(payload);
+    } catch (IllegalArgumentException e) {
+      node.counters.increment(Counter.INVALID_DATAGRAMS);
+      return;
+    }
+    if (message == null || CoreSettings.nodeId(message.origin()) != packet.sourceId) {
+      node.counters.increment(Counter.FOREIGN_DATAGRAMS);
+    } else if (!isOurs(packet.sourceId)) {
+      Peer peer = presence.onControl(message, from, nowNs);
+      if (peer != null) {
+        onControl(peer, message);
+      }
+    } else if (message.origin() < node.settings.origin().id()) {
+      node.host.onFault(
+          "The node at "
+              + from.getAddress().getHostAddress()
+              + " drew the same random id as this one: connect again.");
+    }
+  }
+
+  private void onControl(Peer peer, Control message) {
+    int self = node.settings.nodeId();
+    if (message.tracking()) {
+      subscribing.onTracker(peer);
+    }
+    Upstream upstream = peer.upstream;
+    if (message.body() instanceof Control.Interest interest) {
+      if (interest.target() == self && peer.downstream != null) {
+        publishing.onInterest(peer.downstream, interest);
+      }
+    } else if (message.body() instanceof Control.Synced synced) {
+      if (synced.target() == self && upstream != null) {
+        subscribing.onSynced(upstream, synced);
+      }
+    } else if (message.body() instanceof Control.Bye bye
+        && bye.lowestId() <= self
+        && self <= bye.highestId()) {
+      peer.saidGoodbye = true;
+      if (upstream != null) {
+        subscribing.onGoodbye(upstream, bye);
+      }
+      presence.remove(peer);
+    }
+  }
+
+  private @Nullable SenderSink inflow(int senderId, int instanceId) {
+    Peer peer = presence.find(senderId);
+    Upstream upstream = peer == null ? null : peer.upstream;
+    int lane = senderId & CoreSettings.LANE_BITS;
+    if (upstream == null
+        || upstream.link == 0
+        || lane >= Lane.COUNT
+        || instanceId != CoreSettings.instanceId(upstream.peer.origin.id())) {
+      return null;
+    }
+    if (upstream.inflows[lane] == null) {
+      upstream.inflows[lane] = new Inflow(node, subscribing, upstream);
+    }
+    return upstream.inflows[lane];
+  }
+
+  private void tick(long nowNs) {
+    if (nowNs - tickAtNs > OWN_PAUSE_NS) {
+      judgeFromNs = nowNs + NodeContext.ANSWER_WAIT_NS;
+    }
+    tickAtNs = nowNs + TICK_NS;
+    subscribing.router.tick();
+    if (nowNs >= judgeFromNs) {
+      presence.evictSilent(nowNs);
+      publishing.checkMembers(nowNs);
+    }
+  }
+
+  private long sayGoodbye(long nowNs) {
+    if (goodbyes < GOODBYES && nowNs >= goodbyeAtNs) {
+      publishing.sayGoodbye();
+      goodbyeAtNs = ++goodbyes < GOODBYES ? nowNs + GOODBYE_INTERVAL_NS : Long.MAX_VALUE;
+      node.host.onProgress();
+    }
+    return goodbyeAtNs;
+  }
+
+  private <T> T locked(Supplier<T> action) {
+    node.lock.lock();
+    try {
+      return action.get();
+    } finally {
+      node.lock.unlock();
+    }
+  }
+
+  /** Keeps both halves of the node in step with the table of peers. */
+  private final class Membership implements Presence.Listener {
+    @Override
+    public void onArrived(Peer peer) {
+      if (node.tracking) {
+        publishing.link(peer);
+      }
+    }
+
+    @Override
+    public void onDeparted(Peer peer) {
+      if (peer.upstream != null) {
+        subscribing.onDeparted(peer.upstream);
+      }
+      if (peer.downstream != null) {
+        publishing.unlink(peer.downstream, !peer.saidGoodbye);
+      }
+      for (int lane = 0; lane < Lane.COUNT; lane++) {
+        receiver.forget((peer.nodeId & ~CoreSettings.LANE_BITS) | lane);
+      }
+    }
+  }
+}

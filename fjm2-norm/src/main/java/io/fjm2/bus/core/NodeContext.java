@@ -1,0 +1,68 @@
+package io.fjm2.bus.core;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counters;
+import io.fjm2.bus.message.TopicNames;
+import io.fjm2.bus.wire.Control;
+import io.fjm2.bus.wire.ControlCodec;
+import io.fjm2.norm.wire.Norm;
+import io.fjm2.norm.wire.PacketWriter;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** What all parts of one node share. */
+final class NodeContext {
+  /** How long a subscription or a first send waits for a known node that does not answer. */
+  static final long ANSWER_WAIT_NS = SECONDS.toNanos(2);
+
+  final ReentrantLock lock = new ReentrantLock();
+  final CoreSettings settings;
+  final CoreHost host;
+  final Counters counters;
+
+  /** Whether this node wants to know of everyone's interests. */
+  boolean tracking;
+
+  boolean sending;
+
+  /** Rises whenever a cached route may be out of date. Written under the node's lock. */
+  private final AtomicLong routesVersion = new AtomicLong(1);
+
+  private final PacketWriter writer;
+  private final ByteBuffer datagram;
+
+  NodeContext(CoreSettings settings, CoreHost host, Counters counters) {
+    this.settings = settings;
+    this.host = host;
+    this.counters = counters;
+    writer = new PacketWriter(settings.nodeId(), CoreSettings.instanceId(settings.origin().id()));
+    datagram = ByteBuffer.allocate(settings.datagramSize() + TopicNames.MAX_BYTES);
+  }
+
+  long routesVersion() {
+    return routesVersion.get();
+  }
+
+  void onRoutesChanged() {
+    routesVersion.incrementAndGet();
+    host.onProgress();
+  }
+
+  /** Returns the bytes that one control message has for its list. */
+  int controlRoom() {
+    return settings.datagramSize() - 16 - ControlCodec.HEADER_BYTES;
+  }
+
+  /** Sends a control message to one node, or to all if {@code to} is null. */
+  void send(Control.Body body, @Nullable InetSocketAddress to) {
+    writer.command(datagram.clear(), Norm.CMD_APPLICATION);
+    writer.endHeader(datagram);
+    ControlCodec.write(
+        new Control(settings.origin().id(), settings.pid(), tracking, sending, body), datagram);
+    host.send(datagram.flip(), to);
+  }
+}

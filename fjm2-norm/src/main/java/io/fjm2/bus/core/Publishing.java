@@ -1,0 +1,263 @@
+package io.fjm2.bus.core;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.bus.message.PatternTree;
+import io.fjm2.bus.wire.Control;
+import io.fjm2.bus.wire.ControlCodec;
+import io.fjm2.norm.sender.NormSender;
+import io.fjm2.norm.sender.RateBudget;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The publisher's half of a node: who wants what, and the roll call before a first send. */
+final class Publishing {
+  /** The most patterns that one node may subscribe to. */
+  static final int MAX_INTERESTS = 100_000;
+
+  private static final int MAX_REMOTE_INTERESTS = 1_000_000;
+  private static final long DIAGNOSE_AFTER_NS = SECONDS.toNanos(2);
+  private static final double NOTABLE_LOSS = 0.2;
+
+  final Lane[] lanes = new Lane[Lane.COUNT];
+  final TopicTable topics;
+
+  private final NodeContext node;
+  private final Consumer<Downstream.RemoteInterest> onInterestAdded;
+  private final PatternTree<Downstream.RemoteInterest> tree = new PatternTree<>();
+  private final List<Downstream> downstreams = new ArrayList<>();
+  private int interestCount;
+  private int grants;
+  private boolean rollCalled;
+  private long rollCallEndsNs;
+
+  Publishing(NodeContext node, Consumer<Downstream.RemoteInterest> onInterestAdded) {
+    this.node = node;
+    this.onInterestAdded = onInterestAdded;
+    topics = new TopicTable(node);
+    RateBudget budget = new RateBudget(node.settings.maxRate(), Lane.COUNT);
+    Arrays.setAll(lanes, index -> new Lane(node, index, budget));
+  }
+
+  List<Downstream.RemoteInterest> match(String topic) {
+    return tree.match(topic);
+  }
+
+  /** Asks every known node for its interests; each learns thereby that we need to be told. */
+  void callRoll(List<Peer> peers) {
+    node.tracking = true;
+    rollCalled = false;
+    rollCallEndsNs = node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS;
+    for (Peer peer : peers) {
+      (peer.downstream == null ? link(peer) : peer.downstream).answered = false;
+    }
+    node.host.wakeNode();
+  }
+
+  boolean isRollCalled() {
+    return rollCalled;
+  }
+
+  Downstream link(Peer peer) {
+    Downstream downstream = new Downstream(peer, ++grants);
+    peer.downstream = downstream;
+    downstreams.add(downstream);
+    return downstream;
+  }
+
+  void unlink(Downstream downstream, boolean evicted) {
+    downstream.evicted = evicted;
+    downstream.peer.downstream = null;
+    downstreams.remove(downstream);
+    List.copyOf(downstream.interests.keySet()).forEach(pattern -> remove(downstream, pattern));
+    if (downstream.link != 0) {
+      node.onRoutesChanged();
+      for (Lane lane : lanes) {
+        lane.expel(downstream);
+      }
+    }
+  }
+
+  void onInterest(Downstream known, Control.Interest request) {
+    if (request.link() <= 0 || request.link() < known.link) {
+      return;
+    }
+    Downstream downstream = known;
+    if (known.link != 0 && request.link() > known.link) {
+      unlink(known, true); // it had evicted us
+      downstream = link(known.peer);
+    }
+    downstream.link = request.link();
+    if (request.from() <= downstream.version
+        && downstream.version <= request.to()
+        && hasRoomFor(downstream, request)) {
+      apply(downstream, request);
+      downstream.answered |= request.complete();
+    }
+    boolean repeated = request.equals(downstream.lastRequest);
+    downstream.lastRequest = request;
+    node.send(synced(downstream), repeated ? null : downstream.peer.address);
+  }
+
+  /** Prompts the nodes that have yet to link; returns when to call again. */
+  long poll(boolean listening, long nowNs) {
+    long deadlineNs = Long.MAX_VALUE;
+    boolean allAnswered = true;
+    for (int i = 0; i < downstreams.size(); i++) {
+      Downstream downstream = downstreams.get(i);
+      if (!downstream.answered) {
+
+        if (nowNs >= downstream.retry.dueNs()) {
+          node.send(
+              new Control.Synced(downstream.peer.nodeId, 0, 0, 0),
+              downstream.retry.next(downstream.peer, nowNs));
+        }
+        deadlineNs = Math.min(deadlineNs, downstream.retry.dueNs());
+        allAnswered &= nowNs - downstream.peer.heardAtNs > NodeContext.ANSWER_WAIT_NS;
+      }
+    }
+    if (node.tracking && !rollCalled && !listening && (allAnswered || nowNs >= rollCallEndsNs)) {
+      rollCalled = true;
+      node.onRoutesChanged();
+    }
+    return deadlineNs;
+  }
+
+  /** Names the subscribers that make trouble, and evicts those that are heard but get nowhere. */
+  void checkMembers(long nowNs) {
+    for (Downstream downstream : List.copyOf(downstreams)) {
+      String name = downstream.peer.origin.name();
+      long stalledNs = 0;
+      for (Lane lane : lanes) {
+        stalledNs = Math.max(stalledNs, lane.stalledNs(downstream, nowNs));
+        double loss = lane.takeLossRate(downstream);
+        if (loss >= NOTABLE_LOSS) {
+          node.host.warn(
+              "lossy " + name,
+              "Node "
+                  + name
+                  + " misses "
+                  + Math.round(100 * loss)
+                  + "% of our packets and uses up the repair budget: check its link and its load.");
+        }
+      }
+      if (stalledNs > DIAGNOSE_AFTER_NS
+          && nowNs - downstream.peer.heardAtNs < DIAGNOSE_AFTER_NS / 2) {
+        node.host.warn(
+            "stalled " + name,
+            "Node "
+                + name
+                + " answers but gets none of our data. The path may drop"
+                + " full-size packets (try the option mtu=1280), or multicast from this host.");
+      }
+      if (stalledNs > NormSender.EVICTION_NS) {
+        node.counters.increment(Counter.EVICTIONS);
+        node.host.warn(
+            "evicted",
+            "Node " + name + " has confirmed nothing for 10 s and is no longer awaited.");
+        unlink(downstream, true);
+        link(downstream.peer);
+      }
+    }
+  }
+
+  /** Says goodbye, vouching for each subscriber that has confirmed all that it was owed. */
+  void sayGoodbye() {
+    List<Control.Synced> square =
+        downstreams.stream()
+            .filter(downstream -> downstream.link != 0 && isSquare(downstream))
+            .map(Publishing::synced)
+            .sorted(Comparator.comparingInt(Control.Synced::target))
+            .toList();
+    int perMessage = node.controlRoom() / ControlCodec.SYNCED_BYTES;
+    int lowest = Integer.MIN_VALUE;
+    for (int from = 0; from == 0 || from < square.size(); from += perMessage) {
+      int to = Math.min(square.size(), from + perMessage);
+      int highest = to == square.size() ? Integer.MAX_VALUE : square.get(to - 1).target();
+      node.send(new Control.Bye(lowest, highest, square.subList(from, to)), null);
+      lowest = highest + 1;
+    }
+  }
+
+  boolean isDrained() {
+    return downstreams.stream().allMatch(this::isSquare);
+  }
+
+  private boolean isSquare(Downstream downstream) {
+    return Stream.of(lanes).allMatch(lane -> lane.isSquare(downstream));
+  }
+
+  private static Control.Synced synced(Downstream downstream) {
+    return new Control.Synced(
+        downstream.peer.nodeId, downstream.link, downstream.grant, downstream.version);
+  }
+
+  private boolean hasRoomFor(Downstream downstream, Control.Interest request) {
+    boolean adds = request.changes().stream().anyMatch(change -> change.on() && !change.hold());
+    if (adds
+        && (downstream.interests.size() > 2 * MAX_INTERESTS
+            || interestCount > MAX_REMOTE_INTERESTS)) {
+      node.counters.increment(Counter.TABLE_OVERFLOWS);
+      node.host.warn(
+          "interests",
+          "The domain has over "
+              + MAX_REMOTE_INTERESTS
+              + " subscriptions, so new ones of "
+              + downstream.peer.origin.name()
+              + " are not served: use wildcards, or split the domain.");
+      return false;
+    }
+    return true;
+  }
+
+  private void apply(Downstream downstream, Control.Interest request) {
+    List<Downstream.RemoteInterest> added = new ArrayList<>();
+    for (Control.Change change : request.changes()) {
+      if (change.version() <= downstream.version) {
+        continue;
+      }
+      if (change.hold()) {
+        Downstream.RemoteInterest interest = downstream.interests.get(change.pattern());
+        if (interest != null) {
+          interest.holder = change.on() ? change.note() : null;
+        }
+        continue;
+      }
+      remove(downstream, change.pattern());
+      if (change.on()) {
+        added.add(add(downstream, change));
+      }
+    }
+    if (request.to() > downstream.version) {
+      downstream.version = request.to();
+      // Before the tallies, so that no message can follow one on an outdated route.
+      node.onRoutesChanged();
+    }
+    for (Downstream.RemoteInterest interest : added) {
+      topics.tally(interest, lanes);
+      onInterestAdded.accept(interest);
+    }
+  }
+
+  private Downstream.RemoteInterest add(Downstream downstream, Control.Change change) {
+    Downstream.RemoteInterest interest = new Downstream.RemoteInterest(downstream, change);
+    downstream.interests.put(change.pattern(), interest);
+    downstream.lastAddedVersion = change.version();
+    tree.add(change.pattern(), interest);
+    interestCount++;
+    return interest;
+  }
+
+  private void remove(Downstream downstream, String pattern) {
+    Downstream.RemoteInterest interest = downstream.interests.remove(pattern);
+    if (interest != null) {
+      tree.remove(pattern, interest);
+      interestCount--;
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package io.fjm2.bus.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/** The timer of a request that is repeated, ever more slowly, until it is answered. */
+final class Retry {
+  private static final long FIRST_NS = MILLISECONDS.toNanos(3);
+  private static final long LONGEST_NS = MILLISECONDS.toNanos(40);
+  private static final long UNRESPONSIVE_INTERVAL_NS = MILLISECONDS.toNanos(500);
+
+  private int tries;
+  private long firstTryNs;
+  private long dueNs;
+
+  long dueNs() {
+    return dueNs;
+  }
+
+  void onAnswer() {
+    tries = 0;
+    dueNs = 0;
+  }
+
+  boolean isUnresponsive(long nowNs) {
+    return tries > 0 && nowNs - firstTryNs >= NodeContext.ANSWER_WAIT_NS;
+  }
+
+  /**
+   * Notes a try and returns where to send it: in turn by unicast and, in case that is blocked, to
+   * all.
+   */
+  @Nullable InetSocketAddress next(Peer peer, long nowNs) {
+    if (tries == 0) {
+      firstTryNs = nowNs;
+    }
+    long intervalNs = Math.min(LONGEST_NS, FIRST_NS << Math.min(tries, 8));
+    dueNs = nowNs + (isUnresponsive(nowNs) ? UNRESPONSIVE_INTERVAL_NS : intervalNs);
+    return tries++ % 2 == 0 ? peer.address : null;
+  }
+}

@@ -1,0 +1,41 @@
+package io.fjm2.bus.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** What this node keeps for a topic that it publishes to. Each lane's lock guards its own slot. */
+final class TopicState {
+  /** A sequence number's high bits rise when a forgotten topic is taken up again. */
+  private static final int COUNT_BITS = 44;
+
+  final String name;
+  final byte[] bytes;
+  final long[] nextSequence = new long[Lane.COUNT];
+
+  /** By the wall clock; 0 if the lane has not carried it. */
+  final long[] lastSentMs = new long[Lane.COUNT];
+
+  /** Immutable values, so that a stale read is harmless. */
+  final @Nullable Route[] routes = new Route[Lane.COUNT];
+
+  TopicState(String name, long generation) {
+    this.name = name;
+    bytes = name.getBytes(UTF_8);
+    Arrays.fill(nextSequence, generation << COUNT_BITS);
+  }
+
+  /** Returns how many messages lie from one sequence number up to a later one, if that is known. */
+  static OptionalLong distance(long from, long to) {
+    if (from >>> COUNT_BITS == to >>> COUNT_BITS) {
+      return OptionalLong.of(to - from);
+    }
+    return (to & ((1L << COUNT_BITS) - 1)) == 0 ? OptionalLong.of(0) : OptionalLong.empty();
+  }
+
+  long lastSentMs() {
+    return Arrays.stream(lastSentMs).max().orElse(0);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * A bus node as a state machine: presence, interest, lanes and loss accounting. It is handed
+ * packets and clocks and starts no thread, so the network runtime and the simulator drive the same
+ * code.
+ *
+ * <p>One lock guards the node, and one each lane; the node's is taken first.
+ */
+package io.fjm2.bus.core;

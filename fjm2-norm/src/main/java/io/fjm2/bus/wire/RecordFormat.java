@@ -1,0 +1,29 @@
+package io.fjm2.bus.wire;
+
+/**
+ * The first byte of a record. For a message, its bits say which fields follow; the others are as in
+ * the message before. The first record to start in a segment depends on nothing earlier.
+ */
+final class RecordFormat {
+  static final int TOPIC = 0x01;
+  static final int ID = 0x02;
+  static final int TIME = 0x04;
+  static final int STYLE = 0x08;
+  static final int HEAD = 0x10;
+  static final int IN_COMMIT = 0x20;
+  static final int ALL_CONTEXT = TOPIC | ID | TIME | STYLE;
+  static final int MESSAGE_BITS = 0x3F;
+
+  /** The rest of the segment is empty. */
+  static final int PADDING = 0x80;
+
+  static final int COMMIT_BEGIN = 0x81;
+  static final int COMMIT_END = 0x82;
+  static final int ADMIT = 0x83;
+  static final int TALLY = 0x84;
+
+  static final int PERSISTENT_BIT = 0x10;
+  static final int MAX_VARINT_BYTES = 10;
+
+  private RecordFormat() {}
+}

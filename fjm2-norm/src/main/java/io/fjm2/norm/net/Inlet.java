@@ -1,0 +1,110 @@
+package io.fjm2.norm.net;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.socket.DatagramPacket;
+import java.nio.ByteBuffer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+
+/** Reads one socket into one reused buffer, and feeds a state machine in batches. */
+final class Inlet extends ChannelInboundHandlerAdapter {
+  /** A GRO burst can be this long, and Netty silently cuts what does not fit. */
+  private static final int BUFFER_BYTES = 1 << 16;
+
+  private static final int MAX_READS_A_BATCH = 128;
+  private static final int MAX_DATAGRAMS_A_BATCH = 128;
+
+  /** Datagrams this long, this many in a row, mean that a sender has more queued. */
+  private static final int STREAMING_RUN = 32;
+
+  private static final int FULL_BYTES = 1200;
+  private static final int SHORT_BATCH = 24;
+  private static final long NAP_NS = MICROSECONDS.toNanos(50);
+
+  private final PacketHandler handler;
+  private final Ticker ticker;
+  private final Clock clock;
+  private final ThrottledLog log;
+  private final ByteBuf buffer =
+      Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(BUFFER_BYTES)));
+  private final ByteBuffer datagram = ByteBuffer.allocate(BUFFER_BYTES);
+  private int batch;
+  private int run;
+  private long nowNs;
+
+  Inlet(PacketHandler handler, Ticker ticker, Clock clock, ThrottledLog log) {
+    this.handler = handler;
+    this.ticker = ticker;
+    this.clock = clock;
+    this.log = log;
+  }
+
+  RecvByteBufAllocator allocator() {
+    return new DefaultMaxMessagesRecvByteBufAllocator(MAX_READS_A_BATCH) {
+      @Override
+      @SuppressWarnings("deprecation") // Netty's own signature
+      public Handle newHandle() {
+        return new MaxMessageHandle() {
+          @Override
+          public int guess() {
+            return BUFFER_BYTES;
+          }
+
+          @Override
+          public ByteBuf allocate(ByteBufAllocator unused) {
+            return buffer.clear();
+          }
+        };
+      }
+    };
+  }
+
+  @Override
+  public void channelRead(ChannelHandlerContext context, Object message) {
+    DatagramPacket packet = (DatagramPacket) message;
+    ByteBuf content = packet.content();
+    int length = content.readableBytes();
+    content.getBytes(content.readerIndex(), datagram.array(), 0, length);
+    if (batch % MAX_DATAGRAMS_A_BATCH == 0 || length < FULL_BYTES) {
+      nowNs = clock.nanoTime();
+    }
+    handler.onDatagram(datagram.clear().limit(length), packet.sender(), nowNs);
+    run =
+        length >= FULL_BYTES
+            ? Math.min(2 * STREAMING_RUN, run + 1)
+            : Math.max(0, run - STREAMING_RUN / 4);
+    if (++batch % MAX_DATAGRAMS_A_BATCH == 0) {
+      ticker.tick();
+    }
+  }
+
+  @Override
+  public void channelReadComplete(ChannelHandlerContext context) {
+    boolean nap =
+        batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
+    batch = 0;
+    ticker.tick();
+    if (nap) {
+      // Waking us for each datagram of a stream costs its sender more than the datagram does.
+      LockSupport.parkNanos(NAP_NS);
+    }
+  }
+
+  @Override
+  public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    log.warn(
+        "receive",
+        "Failed to handle a datagram: "
+            + cause
+            + " at "
+            + Stream.of(cause.getStackTrace()).limit(3).toList());
+  }
+}

@@ -1,0 +1,99 @@
+package io.fjm2.norm.net;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
+import io.fjm2.norm.wire.Datagrams;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Writes datagrams to a socket. What the kernel refuses is counted and left to repair. */
+public final class Outlet {
+  private static final long FULL_PAUSE_NS = MICROSECONDS.toNanos(50);
+  private static final int FULL_TRIES = 200;
+
+  private final UdpSocket socket;
+  private final @Nullable InetSocketAddress group;
+  private final Counters counters;
+  private final ThrottledLog log;
+  private @Nullable ByteBuffer scratch;
+
+  /** Takes a null {@code group} if the socket is connected to it. */
+  Outlet(UdpSocket socket, @Nullable InetSocketAddress group, Counters counters, ThrottledLog log) {
+    this.socket = socket;
+    this.group = group;
+    this.counters = counters;
+    this.log = log;
+  }
+
+  /** Sends one datagram without waiting, to the group if {@code to} is null. */
+  public synchronized void send(ByteBuffer datagram, @Nullable InetSocketAddress to) {
+    if (scratch == null) {
+      scratch = ByteBuffer.allocateDirect(Datagrams.MAX_BURST_BYTES);
+    }
+    write(scratch.clear().put(datagram).flip(), scratch.remaining(), to == null ? group : to, 1);
+  }
+
+  /** Sends a batch to the group, each run of equal datagrams in one write where GSO allows. */
+  public synchronized void send(Datagrams batch) {
+    int first = 0;
+    while (first < batch.count()) {
+      int end = socket.canSegment() ? endOfRun(batch, first) : first + 1;
+      write(
+          batch.buffer().limit(batch.start(end)).position(batch.start(first)),
+          batch.length(first),
+          group,
+          FULL_TRIES);
+      first = end;
+    }
+  }
+
+  void setLoopback(boolean on) {
+    try {
+      socket.setLoopback(on);
+    } catch (IOException e) {
+      log.warn(
+          "loopback", "Cannot switch multicast loopback for the other nodes of this host: " + e);
+    }
+  }
+
+  void close() throws IOException {
+    socket.close();
+  }
+
+  private static int endOfRun(Datagrams batch, int first) {
+    int size = batch.length(first);
+    int limit =
+        Math.min(
+            batch.count(),
+            first + Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / size));
+    int end = first + 1;
+    while (end < limit && batch.length(end - 1) == size && batch.length(end) <= size) {
+      end++;
+    }
+    return end;
+  }
+
+  private void write(ByteBuffer bytes, int segmentSize, @Nullable InetSocketAddress to, int tries) {
+    try {
+      for (int left = tries; !socket.send(bytes, segmentSize, to); ) {
+        if (--left == 0) {
+          counters.increment(Counter.SEND_ERRORS);
+          return;
+        }
+        LockSupport.parkNanos(FULL_PAUSE_NS);
+      }
+    } catch (IOException e) {
+      counters.increment(Counter.SEND_ERRORS);
+      log.warn(
+          "send",
+          "Cannot send ("
+              + e
+              + "): check that the interface is up and that no firewall rejects UDP.");
+    }
+  }
+}

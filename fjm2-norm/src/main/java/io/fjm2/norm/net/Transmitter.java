@@ -1,0 +1,102 @@
+package io.fjm2.norm.net;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.fjm2.norm.wire.Datagrams;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** The thread that drives one sender, with a short cut for a message that finds it idle. */
+public final class Transmitter {
+  /** A sender, with its lock. */
+  public interface Source {
+    /** Fills {@code out} with what should go now; returns whether there is anything. */
+    boolean poll(Datagrams out);
+
+    /** Returns when to poll again, after a poll that gave nothing. */
+    long deadlineNs();
+  }
+
+  /** A thread that comes back sooner than this has a flow, whose messages should share packets. */
+  private static final long DIRECT_GAP_NS = MICROSECONDS.toNanos(5);
+
+  private final Source source;
+  private final Outlet outlet;
+  private final Clock clock;
+  private final Thread thread;
+
+  /** Held by whichever thread is polling and writing, so that datagrams leave in order. */
+  private final ReentrantLock turn = new ReentrantLock();
+
+  private final Datagrams batch =
+      new Datagrams(ByteBuffer.allocateDirect(2 * Datagrams.MAX_BURST_BYTES));
+  private volatile boolean stopped;
+  private volatile long lastBusyNs;
+
+  /** Guarded by {@link #turn}. */
+  private long parkedUntilNs;
+
+  /** Starts the thread. */
+  public Transmitter(Source source, Outlet outlet, Clock clock, ThreadFactory threads) {
+    this.source = source;
+    this.outlet = outlet;
+    this.clock = clock;
+    thread = threads.newThread(this::run);
+    thread.start();
+  }
+
+  public void wake() {
+    LockSupport.unpark(thread);
+  }
+
+  /** Sends what is ready from the calling thread, if the sender has been idle; or else wakes it. */
+  public void drive() {
+    if (clock.nanoTime() - lastBusyNs < DIRECT_GAP_NS || !turn.tryLock()) {
+      wake();
+      return;
+    }
+    try {
+      // A second poll that finds nothing puts the source back to sleep, and gives its deadline.
+      if ((sendOnce() && sendOnce()) || source.deadlineNs() < parkedUntilNs) {
+        wake();
+      }
+      lastBusyNs = clock.nanoTime();
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  /** Ends the thread and waits for it. */
+  public void stop() throws InterruptedException {
+    stopped = true;
+    wake();
+    thread.join();
+  }
+
+  private void run() {
+    while (!stopped) {
+      long deadlineNs;
+      turn.lock();
+      try {
+        while (!stopped && sendOnce()) {
+          lastBusyNs = clock.nanoTime();
+        }
+        deadlineNs = source.deadlineNs();
+        parkedUntilNs = deadlineNs;
+      } finally {
+        turn.unlock();
+      }
+      LockSupport.parkNanos(deadlineNs - clock.nanoTime());
+    }
+  }
+
+  private boolean sendOnce() {
+    boolean any = source.poll(batch);
+    if (any) {
+      outlet.send(batch);
+    }
+    return any;
+  }
+}

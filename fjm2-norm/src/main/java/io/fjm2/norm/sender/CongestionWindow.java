@@ -1,0 +1,139 @@
+package io.fjm2.norm.sender;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
+
+/**
+ * How many segments may be on their way to one member.
+ *
+ * <p>A bottleneck shows as a standing queue, or, where its buffer is shallow, as loss that rises
+ * with the window. Loss with neither sign is taken to be random and ignored.
+ */
+final class CongestionWindow {
+  static final int INITIAL = 32;
+
+  private static final int MINIMUM = 8;
+
+  /** Delay alone never takes our share of a queue below this, or TCP would starve us. */
+  private static final int QUEUE_SHARE = 32;
+
+  /** At or below this window, loss is not of our making. */
+  private static final int HARMLESS = 16;
+
+  private static final long QUEUE_TARGET_NS = MILLISECONDS.toNanos(4);
+  private static final long IDLE_RESTART_NS = SECONDS.toNanos(1);
+  private static final int LOSS_SAMPLE = 64;
+  private static final double TOLERATED_LOSS = 0.02;
+  private static final double BACK_OFF = 0.7;
+
+  private final RoundTrip roundTrip;
+  private final Counters counters;
+  private double window = INITIAL;
+  private boolean starting = true;
+  private boolean filled;
+  private long lastFeedbackNs;
+
+  /** A round ends when the member has heard everything sent before it began. */
+  private long roundEnd;
+
+  private boolean backedOff;
+  private boolean lossInRound;
+  private long sampleSegments;
+  private long sampleLosses;
+  private double randomLoss;
+
+  CongestionWindow(RoundTrip roundTrip, Counters counters) {
+    this.roundTrip = roundTrip;
+    this.counters = counters;
+  }
+
+  int segments() {
+    return (int) window;
+  }
+
+  /** Notes that this window held the sender back: only then is there a reason to grow. */
+  void onFilled() {
+    filled = true;
+  }
+
+  /** Takes feedback that covers {@code segments} more, of which {@code lost} were missed. */
+  void onFeedback(long heard, long sent, long segments, long lost, long nowNs) {
+    if (nowNs - lastFeedbackNs > IDLE_RESTART_NS + 4 * roundTrip.smoothedNs()) {
+      window = Math.min(window, 2 * INITIAL);
+      starting = true;
+    }
+    lastFeedbackNs = nowNs;
+    // What was in flight at a back-off says nothing about the new window.
+    if (!backedOff) {
+      sampleSegments += segments;
+      sampleLosses += lost;
+      lossInRound |= lost > 0;
+    }
+    if (starting && filled && roundTrip.queueNs() < targetNs() / 2) {
+      grow(Math.min(segments, window));
+    }
+    if (heard >= roundEnd && segments > 0) {
+      backedOff = !backedOff && adjust();
+      roundEnd = sent;
+      lossInRound = false;
+      filled = false;
+    }
+  }
+
+  /** Returns whether it backed off. */
+  private boolean adjust() {
+    long queueNs = roundTrip.queueNs();
+    long targetNs = targetNs();
+    double ownQueued = window * queueNs / Math.max(1, queueNs + roundTrip.baseNs());
+    if (lossExceedsRandom() || (lossInRound && queueNs > targetNs)) {
+      return backOffTo(window * BACK_OFF);
+    }
+    if (queueNs > targetNs && ownQueued > QUEUE_SHARE) {
+      double excess = ownQueued * (1 - 0.75 * targetNs / queueNs);
+      return backOffTo(
+          Math.max(window * BACK_OFF, window - Math.min(excess, ownQueued - QUEUE_SHARE + 2)));
+    }
+    starting &= queueNs < targetNs / 2;
+    if (filled && !starting) {
+      // With no queue there is room to spare; near the target, equal steps make shares equal.
+      grow(queueNs < targetNs / 4 ? Math.max(2, window / 16) : Math.min(4, 1 + window / 64));
+    }
+    return false;
+  }
+
+  private boolean lossExceedsRandom() {
+    if (sampleSegments < LOSS_SAMPLE) {
+      return false;
+    }
+    double loss = Math.min(1, (double) sampleLosses / sampleSegments);
+    double chance = 3 * Math.sqrt((randomLoss + TOLERATED_LOSS / 2) / sampleSegments);
+    boolean excess = loss > 1.5 * randomLoss + TOLERATED_LOSS + chance;
+    if (window <= HARMLESS) {
+      randomLoss += (loss - randomLoss) / 2;
+      excess = false;
+    } else if (loss < randomLoss / 2) {
+      randomLoss += (loss - randomLoss) / 16;
+    }
+    sampleSegments = 0;
+    sampleLosses = 0;
+    return excess;
+  }
+
+  private long targetNs() {
+    return Math.max(QUEUE_TARGET_NS, roundTrip.baseNs() / 8);
+  }
+
+  private void grow(double segments) {
+    window = Math.min(SenderSettings.MAX_WINDOW, window + segments);
+  }
+
+  private boolean backOffTo(double segments) {
+    window = Math.max(MINIMUM, segments);
+    starting = false;
+    counters.increment(Counter.CONGESTION_EVENTS);
+    return true;
+  }
+}

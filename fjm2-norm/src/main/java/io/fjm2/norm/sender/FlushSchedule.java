@@ -1,0 +1,72 @@
+package io.fjm2.norm.sender;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fjm2.norm.wire.Norm;
+
+/**
+ * When to send FLUSH, which asks members for an ACK and shows everyone a lost tail. Several
+ * watermarks may be outstanding, so the window never waits for a round of ACKs.
+ */
+final class FlushSchedule {
+  private static final long DELAY_NS = MILLISECONDS.toNanos(1);
+  private static final long DELAY_PER_MEMBER_NS = MICROSECONDS.toNanos(250);
+  private static final long MAX_DELAY_NS = MILLISECONDS.toNanos(10);
+  private static final long MIN_RETRY_NS = MICROSECONDS.toNanos(400);
+  private static final long MAX_RETRY_NS = MILLISECONDS.toNanos(100);
+  private static final int QUICK_RETRIES = 4;
+
+  private final Members members;
+  private final int unansweredRepeats;
+  private long flushed;
+  private long urgentThrough;
+  private long firstDueNs = Long.MAX_VALUE;
+  private long lastFlushNs;
+  private int retries;
+  private int repeatsLeft;
+
+  FlushSchedule(Members members, long firstPosition, boolean open) {
+    this.members = members;
+    flushed = firstPosition;
+    unansweredRepeats = open ? Norm.ROBUST_FACTOR : 0;
+  }
+
+  /** Asks for a FLUSH as soon as everything before this position has been sent. */
+  void hurry(long position) {
+    urgentThrough = position;
+  }
+
+  void onDataSent(long nowNs) {
+    long delayNs =
+        Math.min(MAX_DELAY_NS, Math.max(DELAY_NS, members.all.size() * DELAY_PER_MEMBER_NS));
+    firstDueNs = Math.min(firstDueNs, nowNs + delayNs);
+    repeatsLeft = unansweredRepeats;
+  }
+
+  void onProgress() {
+    retries = 0;
+  }
+
+  long dueNs(long sent) {
+    if (sent > flushed) {
+      int interval = Math.max(1, members.window / (members.backoffFactor() == 0 ? 4 : 2));
+      boolean urgent = flushed < urgentThrough && urgentThrough <= sent;
+      return urgent || sent >= members.limit || sent - flushed >= interval ? 0 : firstDueNs;
+    }
+    if (members.waiting == 0 && repeatsLeft == 0) {
+      return Long.MAX_VALUE;
+    }
+    long retryNs = Math.max(MIN_RETRY_NS, (2 + members.backoffFactor()) * members.grttNs);
+    long backedOffNs = retryNs << Math.min(10, Math.max(0, retries - QUICK_RETRIES));
+    return lastFlushNs + Math.max(retryNs, Math.min(MAX_RETRY_NS, backedOffNs));
+  }
+
+  void onFlush(long sent, long nowNs) {
+    retries = sent == flushed ? Math.min(retries + 1, Norm.ROBUST_FACTOR) : 0;
+    repeatsLeft = Math.max(0, repeatsLeft - 1);
+    flushed = sent;
+    firstDueNs = Long.MAX_VALUE;
+    lastFlushNs = nowNs;
+  }
+}

@@ -1,0 +1,122 @@
+package io.fjm2.norm.sender;
+
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
+import io.fjm2.api.Counters;
+import io.netty.util.collection.IntObjectHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A sender's members, and what follows from all of them together. */
+final class Members {
+  private static final int MAX_MEMBERS = 4096;
+  private static final long MIN_GRTT_NS = MICROSECONDS.toNanos(50);
+
+  final List<Member> all = new ArrayList<>();
+
+  /** The position that the sender may send up to. Like the fields below, set by {@link #survey}. */
+  long limit;
+
+  /** The lowest position owed to a member that holds the window. */
+  long firstOwed;
+
+  int window;
+  long paceNs;
+  long grttNs = RoundTrip.INITIAL_NS;
+  int waiting;
+  int paused;
+
+  private final IntObjectHashMap<Member> byId = new IntObjectHashMap<>();
+  private final boolean local;
+  private final Counters counters;
+  private @Nullable Member narrowest;
+
+  Members(boolean local, Counters counters) {
+    this.local = local;
+    this.counters = counters;
+  }
+
+  @Nullable Member find(int nodeId) {
+    return byId.get(nodeId);
+  }
+
+  boolean isFull() {
+    return all.size() >= MAX_MEMBERS;
+  }
+
+  Member add(int nodeId) {
+    Member member = new Member(nodeId, local, counters);
+    byId.put(nodeId, member);
+    all.add(member);
+    return member;
+  }
+
+  void remove(Member member) {
+    member.removed = true;
+    all.remove(member);
+    byId.remove(member.nodeId);
+  }
+
+  void survey(long sent, long nowNs) {
+    limit = Long.MAX_VALUE;
+    firstOwed = Long.MAX_VALUE;
+    window = SenderSettings.MAX_WINDOW;
+    paceNs = 0;
+    waiting = 0;
+    paused = 0;
+    narrowest = null;
+    long longestNs = 0;
+    for (int i = 0; i < all.size(); i++) {
+      Member member = all.get(i);
+      member.observe(sent, nowNs);
+      waiting += member.isWaiting() ? 1 : 0;
+      if (member.paused) {
+        paused++;
+      } else if (member.owed.count() > 0) {
+        if (member.limit() < limit) {
+          limit = member.limit();
+          narrowest = member;
+        }
+        firstOwed = Math.min(firstOwed, member.owed.first());
+        window = Math.min(window, member.window());
+        paceNs = Math.max(paceNs, member.paceNs());
+        longestNs = Math.max(longestNs, member.roundTrip.smoothedNs());
+      }
+    }
+    if (longestNs > 0) {
+      grttNs = Math.max(MIN_GRTT_NS, longestNs);
+    }
+  }
+
+  /** Tells the congestion windows that are nearly full, so that they may grow. */
+  void onWindowFull() {
+    for (int i = 0; i < all.size(); i++) {
+      Member member = all.get(i);
+      if (member.owed.count() > 0
+          && member.window() == member.congestion.segments()
+          && member.limit() - limit <= member.window() / 2) {
+        member.congestion.onFilled();
+      }
+    }
+  }
+
+  /** Returns the member whose window ends first. */
+  @Nullable Member narrowest() {
+    return narrowest;
+  }
+
+  /** Among a few receivers, a NACK too many costs less than waiting to suppress it. */
+  int backoffFactor() {
+    return all.size() <= 4 ? 0 : all.size() <= 10 ? 2 : 4;
+  }
+
+  /** Returns a bit for each segment of the block that some member is owed. */
+  long owedWithin(SourceBlock block) {
+    long mask = 0;
+    for (int i = 0; i < all.size(); i++) {
+      mask |= all.get(i).owed.within(block.start, block.length);
+    }
+    return mask;
+  }
+}
