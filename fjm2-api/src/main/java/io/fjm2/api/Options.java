@@ -62,6 +62,10 @@ public final class Options {
   public static final Option<Integer> FEC =
       number("fec", 0, 16, "0", "Parity packets to send ahead of loss, for every 32 data packets.");
 
+  public static final Option<Integer> REPAIR_SHARE =
+      number(
+          "repairShare", 1, 100, "50", "The percentage of the allowed rate that repairs may take.");
+
   public static final Option<Duration> SEND_TIMEOUT =
       define(
           "sendTimeout",

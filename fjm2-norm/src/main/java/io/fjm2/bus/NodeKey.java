@@ -32,6 +32,6 @@ record NodeKey(
         url.get(Options.MAX_MESSAGE_SIZE),
         url.get(Options.MAX_RATE),
         url.get(Options.FEC),
-        50);
+        url.get(Options.REPAIR_SHARE));
   }
 }

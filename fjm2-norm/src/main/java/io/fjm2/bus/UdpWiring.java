@@ -59,13 +59,15 @@ final class UdpWiring implements Wiring {
         key.maxRate(),
         key.proactiveParity(),
         key.repairPercent(),
-        key.transport().ttl() <= 1,
+        key.transport().isLocal(),
         false);
   }
 
   @Override
   public void start(BusCore started) {
     core = started;
+    // Presence and confirmations should not wait behind data in a switch either.
+    transport.markControl(DSCP[Lane.COUNT - 1]);
     ticker = transport.start(started, clock);
   }
 

@@ -81,12 +81,7 @@ public final class BusCore implements PacketHandler {
 
   @Override
   public void onDatagram(ByteBuffer datagram, InetSocketAddress from, long nowNs) {
-    NormPacket.Verdict verdict = packet.parse(datagram);
-    if (verdict != NormPacket.Verdict.VALID) {
-      node.counters.increment(
-          verdict == NormPacket.Verdict.INVALID
-              ? Counter.INVALID_DATAGRAMS
-              : Counter.FOREIGN_DATAGRAMS);
+    if (!packet.parse(datagram, node.counters)) {
       return;
     }
     boolean isControl = packet.isCommand(Norm.CMD_APPLICATION);

@@ -128,6 +128,7 @@ public final class Inbox {
   /**
    * Waits for a change, for at most the shorter of two times; returns what is left of the first.
    */
+  @SuppressWarnings("WaitNotInLoop") // its callers loop
   long await(long leftNs, long dueInNs) throws InterruptedException {
     long waitNs = Math.min(leftNs, dueInNs);
     if (waitNs == Long.MAX_VALUE) {

@@ -164,7 +164,8 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
   /** Connecting a UDP socket looks the route up and sends nothing. */
   static InetAddress routeTo(InetSocketAddress destination) throws IOException {
     try (DatagramChannel probe = DatagramChannel.open(NioSocket.family(destination.getAddress()))) {
-      return ((InetSocketAddress) probe.connect(destination).getLocalAddress()).getAddress();
+      probe.connect(destination);
+      return ((InetSocketAddress) probe.getLocalAddress()).getAddress();
     } catch (SocketException noRoute) {
       return InetAddress.getByAddress(new byte[4]);
     }

@@ -38,6 +38,7 @@ public final class Threads {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // a hint; nothing depends on it
   public static ThreadFactory named(
       String name, int priority, Thread.UncaughtExceptionHandler onCrash) {
     return task -> {

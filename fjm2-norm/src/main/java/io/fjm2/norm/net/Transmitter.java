@@ -59,7 +59,8 @@ public final class Transmitter {
     }
     try {
       // A second poll that finds nothing puts the source back to sleep, and gives its deadline.
-      if ((sendOnce() && sendOnce()) || source.deadlineNs() < parkedUntilNs) {
+      boolean more = sendOnce();
+      if ((more && sendOnce()) || source.deadlineNs() < parkedUntilNs) {
         wake();
       }
       lastBusyNs = clock.nanoTime();

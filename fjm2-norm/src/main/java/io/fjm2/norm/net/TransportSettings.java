@@ -27,16 +27,30 @@ public record TransportSettings(
     int receiveBuffer) {
 
   public static TransportSettings of(Fjm2Url url) {
-    boolean hostOnly = url.reach() == Fjm2Url.Reach.LOCALHOST;
+    return of(url, url.group(), 0, url.reach() == Fjm2Url.Reach.LOCALHOST);
+  }
+
+  /** Takes a URL's options, but not its domain. */
+  public static TransportSettings of(Fjm2Url url, InetSocketAddress destination, int localPort) {
+    return of(url, destination, localPort, false);
+  }
+
+  private static TransportSettings of(
+      Fjm2Url url, InetSocketAddress destination, int localPort, boolean hostOnly) {
     return new TransportSettings(
-        url.group(),
-        0,
+        destination,
+        localPort,
         url.get(Options.INTERFACE),
         hostOnly,
         hostOnly ? 0 : url.get(Options.TTL),
         url.get(Options.MTU),
         url.get(Options.TRANSPORT),
         url.get(Options.RECEIVE_BUFFER));
+  }
+
+  /** Says whether traffic cannot cross a router. */
+  public boolean isLocal() {
+    return isMulticast() && ttl <= 1;
   }
 
   boolean isMulticast() {

@@ -28,9 +28,6 @@ public final class UdpTransport {
   private static final Logger LOG = LoggerFactory.getLogger(UdpTransport.class);
   private static final int SEND_BUFFER_BYTES = 1 << 20;
 
-  /** CS6: presence and confirmations should not wait behind data in a switch either. */
-  private static final int CONTROL_TRAFFIC_CLASS = 48 << 2;
-
   private final TransportSettings settings;
   private final Counters counters;
   private final ThrottledLog log;
@@ -74,11 +71,7 @@ public final class UdpTransport {
     loop = factory.newEventLoop(threads);
     try {
       UdpSocket own = openListening();
-      own.prepareToSend(
-          via,
-          settings.ttl(),
-          settings.isMulticast() ? CONTROL_TRAFFIC_CLASS : 0,
-          SEND_BUFFER_BYTES);
+      own.prepareToSend(via, settings.ttl(), 0, SEND_BUFFER_BYTES);
       grantedBuffer = own.prepareToReceive(settings.receiveBuffer());
       bind(own, new InetSocketAddress(address, settings.localPort()));
       control = new Outlet(own, settings.destination(), counters, log);
@@ -140,6 +133,11 @@ public final class UdpTransport {
   /** Returns the outlet whose source address also takes unicast. */
   public Outlet control() {
     return control;
+  }
+
+  /** Sets the DSCP mark of what {@link #control} sends. */
+  public void markControl(int dscp) {
+    listening.get(0).channel().config().setTrafficClass(dscp << 2);
   }
 
   /** Opens a socket that only sends to the group, with this DSCP mark. */

@@ -202,7 +202,7 @@ final class RemoteSender {
     }
     int segmentSize = objects.segmentSize();
     boolean preferParity = Quantized.groupSize(groupSizeCode) > SMALL_GROUP;
-    long holdUntilNs = nowNs + (holdOffNs() << unansweredNacks / 2);
+    long holdUntilNs = nowNs + (holdOffNs() << (unansweredNacks / 2));
     needs.begin(
         segmentSize,
         context.socketWindow(segmentSize),

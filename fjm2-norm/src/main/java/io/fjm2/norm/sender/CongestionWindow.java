@@ -73,7 +73,7 @@ final class CongestionWindow {
       lossInRound |= lost > 0;
     }
     if (starting && filled && roundTrip.queueNs() < targetNs() / 2) {
-      grow(Math.min(segments, window));
+      grow(Math.min((double) segments, window));
     }
     if (heard >= roundEnd && segments > 0) {
       backedOff = !backedOff && adjust();

@@ -318,10 +318,12 @@ public final class NormSender {
     return deadlineNs;
   }
 
-  /** Fills {@code out} with the announcement that this sender is gone for good. */
-  public void end(Datagrams out) {
+  /** Fills {@code out} with the announcement that this sender is gone, if it ever sent. */
+  public void putEnd(Datagrams out) {
     out.clear();
-    commands.putEnd(out);
+    if (lastSent != null) {
+      commands.putEnd(out);
+    }
   }
 
   private int emitData(Datagrams out, int available, long nowNs) {

@@ -81,7 +81,14 @@ public final class StreamWriter {
     }
   }
 
-  /** Queues the segment being filled, if there is one. An empty one ends the stream (4.2.1). */
+  /** Ends the stream with an empty segment (NORM_STREAM_END, RFC 5740 section 4.2.1). */
+  public void writeEnd() {
+    endSegment();
+    segment();
+    endSegment();
+  }
+
+  /** Queues the segment being filled, if there is one. */
   public void endSegment() {
     NormDataMessage segment = open;
     if (segment != null) {

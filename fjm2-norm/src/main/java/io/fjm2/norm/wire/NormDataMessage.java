@@ -26,7 +26,7 @@ public final class NormDataMessage {
 
   /** Writes the stream header; {@code messageStart} is an index plus one, or 0 for none. */
   public void putStreamHeader(int messageStart, int offset) {
-    long dataLength = length - Norm.STREAM_HEADER_BYTES;
+    long dataLength = (long) length - Norm.STREAM_HEADER_BYTES;
     LONG.set(
         payload, 0, dataLength << 48 | (long) messageStart << 32 | Integer.toUnsignedLong(offset));
   }

@@ -1,15 +1,16 @@
 package io.fjm2.norm.wire;
 
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reusable view of one received NORM message. After {@link #parse} says {@code VALID}, the fields
- * that belong to its type are set, until the next call.
+ * A reusable view of one received NORM message. After {@link #parse} accepts one, the fields that
+ * belong to its type are set, until the next call.
  */
 public final class NormPacket {
-  /** What a datagram turned out to be. */
-  public enum Verdict {
+  private enum Verdict {
     VALID,
     /** Truncated, or not NORM. */
     INVALID,
@@ -55,8 +56,19 @@ public final class NormPacket {
 
   private int ftiAt;
 
-  /** Reads the bytes between the buffer's position and limit, and moves neither. */
-  public Verdict parse(ByteBuffer datagram) {
+  /**
+   * Reads the buffer's remaining bytes, without moving it; returns false, and counts, if unusable.
+   */
+  public boolean parse(ByteBuffer datagram, Counters counters) {
+    Verdict verdict = parse(datagram);
+    if (verdict != Verdict.VALID) {
+      counters.increment(
+          verdict == Verdict.INVALID ? Counter.INVALID_DATAGRAMS : Counter.FOREIGN_DATAGRAMS);
+    }
+    return verdict == Verdict.VALID;
+  }
+
+  private Verdict parse(ByteBuffer datagram) {
     buffer = datagram;
     int at = datagram.position();
     int length = datagram.remaining();
