@@ -114,6 +114,8 @@ public final class SimNode extends SimHost implements CoreHost {
   private final Outflow outflow;
   private final List<Lane> lanes;
   private long nextId;
+  private long lastBodyId;
+  private byte[] lastBody = {};
 
   public SimNode(Simulator simulator) {
     this(simulator, 0, 0);
@@ -237,10 +239,14 @@ public final class SimNode extends SimHost implements CoreHost {
 
   private Outgoing message(long id, int size, Style style) {
     Outgoing message = new Outgoing();
+    if (id != lastBodyId || size != lastBody.length) {
+      lastBodyId = id;
+      lastBody = Payloads.of(id, size);
+    }
     message.style = style;
     message.id = id;
     message.timestamp = wallClockMs();
-    message.body = Payloads.of(id, size);
+    message.body = lastBody;
     message.bodyLength = size;
     return message;
   }

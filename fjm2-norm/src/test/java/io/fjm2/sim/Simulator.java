@@ -39,6 +39,8 @@ public final class Simulator {
 
   public Dropper dropper = (from, to, packet) -> false;
 
+  public boolean unicastBlocked;
+
   private final List<SimHost> hosts = new ArrayList<>();
   private final PriorityQueue<Event> events =
       new PriorityQueue<>(Comparator.comparingLong(Event::atNs).thenComparingLong(Event::order));
@@ -115,6 +117,9 @@ public final class Simulator {
     boolean valid = packet.parse(ByteBuffer.wrap(bytes), UNCOUNTED);
     if (valid) {
       tap.accept(from, packet);
+    }
+    if (to != null && unicastBlocked) {
+      return;
     }
     for (SimHost host : to == null ? hosts : List.of(hosts.get(to.getPort() - 1))) {
       if (host != from

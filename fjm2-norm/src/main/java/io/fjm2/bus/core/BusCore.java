@@ -244,11 +244,12 @@ public final class BusCore implements PacketHandler {
 
   private void onNorm(InetSocketAddress from, long nowNs) {
     Peer peer = presence.find(packet.sourceId);
-    if (peer == null) {
+    if (peer != null) {
+      peer.heardAtNs = nowNs;
+    } else if (!packet.isFeedback()) {
       node.counters.increment(Counter.FOREIGN_DATAGRAMS);
       return;
     }
-    peer.heardAtNs = nowNs;
     int lane = packet.serverId & CoreSettings.LANE_BITS;
     if (packet.isFeedback() && isOurs(packet.serverId) && lane < Lane.COUNT) {
       publishing.lanes[lane].onFeedback(packet, nowNs);

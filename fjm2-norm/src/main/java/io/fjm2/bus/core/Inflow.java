@@ -157,11 +157,10 @@ final class Inflow implements SenderSink, RecordSink<Cursor> {
       return;
     }
     boolean counted = nextSequence != Cursor.UNKNOWN;
-    if (counted && wants(cursor) && cursor.expected != Cursor.UNKNOWN) {
-      advanceTo(cursor, nextSequence);
-      return;
-    }
-    // With no number to compare, the times decide; delay on the way can only make us report more.
+    boolean wanted = counted && wants(cursor);
+    long numberedThrough = wanted && cursor.expected != Cursor.UNKNOWN ? cursor.asOf : 0;
+    // For newer interests there is no number to compare, so the times decide. Delay on the way can
+    // only make us report more.
     long sentAtNs = node.host.nanoTime() - MILLISECONDS.toNanos(Math.max(0, ageMs - AGE_SLACK_MS));
     List<LocalInterest> interests =
         counted
@@ -171,12 +170,14 @@ final class Inflow implements SenderSink, RecordSink<Cursor> {
         interests.stream()
             .filter(
                 interest ->
-                    interest.version <= upstream.missedThrough && interest.settledAtNs <= sentAtNs)
+                    interest.version > numberedThrough
+                        && interest.version <= upstream.missedThrough)
+            .filter(interest -> interest.settledAtNs <= sentAtNs)
             .toList();
     if (!affected.isEmpty()) {
       report(LossEvent.Cause.CUT_OFF, cursor, OptionalLong.empty(), affected);
     }
-    if (counted && wants(cursor)) {
+    if (wanted) {
       advanceTo(cursor, nextSequence);
     }
   }

@@ -18,6 +18,9 @@ final class Peer {
   boolean sending;
   boolean saidGoodbye;
 
+  /** Whether it was dropped from a full table as probably invented. */
+  boolean displaced;
+
   /** Our link to it as a subscriber, if it tracks interests. It outlives an eviction. */
   @Nullable Upstream upstream;
 

@@ -110,7 +110,7 @@ final class Presence {
   void remove(Peer peer) {
     peers.remove(peer);
     byId.remove(peer.nodeId);
-    if (peer.isProven()) {
+    if (!peer.displaced) {
       departed.put(peer.origin.id(), peer);
       if (departed.size() > MAX_DEPARTED) {
         departed.remove(departed.keySet().iterator().next());
@@ -142,7 +142,14 @@ final class Presence {
     if (peers.size() >= MAX_PEERS) {
       node.counters.increment(Counter.TABLE_OVERFLOWS);
       node.host.warn("peers", "Over " + MAX_PEERS + " nodes were heard in this domain: split it.");
-      peers.stream().filter(peer -> !peer.isProven()).findFirst().ifPresent(this::remove);
+      peers.stream()
+          .filter(peer -> !peer.isProven())
+          .findFirst()
+          .ifPresent(
+              peer -> {
+                peer.displaced = true;
+                remove(peer);
+              });
     }
     return peers.size() < MAX_PEERS;
   }

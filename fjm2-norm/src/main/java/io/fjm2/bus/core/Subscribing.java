@@ -130,7 +130,7 @@ final class Subscribing implements Router.Listener {
   }
 
   void onDeparted(Upstream upstream) {
-    if (upstream.link != 0 && !upstream.peer.saidGoodbye && upstream.peer.isProven()) {
+    if (upstream.link != 0 && !upstream.peer.saidGoodbye && !upstream.peer.displaced) {
       reportDoubt(upstream.peer, LossEvent.Cause.PUBLISHER_VANISHED, 0);
     }
     upstreams.remove(upstream);

@@ -30,8 +30,10 @@ final class EpollSocket implements UdpSocket {
   private static final int SOL_IP = 0;
   private static final int SOL_UDP = 17;
   private static final int SOL_IPV6 = 41;
+  private static final int IP_MULTICAST_TTL = 33;
   private static final int IP_MULTICAST_LOOP = 34;
   private static final int IP_MULTICAST_ALL = 49;
+  private static final int IPV6_MULTICAST_HOPS = 18;
   private static final int IPV6_MULTICAST_LOOP = 19;
   private static final int IPV6_MULTICAST_ALL = 29;
   private static final int UDP_SEGMENT = 103;
@@ -89,11 +91,13 @@ final class EpollSocket implements UdpSocket {
   }
 
   @Override
-  public void prepareToSend(NetworkInterface via, int ttl, int trafficClass, int bufferBytes) {
+  public void prepareToSend(NetworkInterface via, int ttl, int trafficClass, int bufferBytes)
+      throws IOException {
+    // Netty's own time-to-live option sets the unicast one.
+    socket.setIntOpt(ipv4 ? SOL_IP : SOL_IPV6, ipv4 ? IP_MULTICAST_TTL : IPV6_MULTICAST_HOPS, ttl);
     channel
         .config()
         .setNetworkInterface(via)
-        .setTimeToLive(ttl)
         .setTrafficClass(trafficClass)
         .setSendBufferSize(bufferBytes);
   }

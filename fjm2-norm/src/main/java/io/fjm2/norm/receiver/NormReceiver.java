@@ -63,9 +63,6 @@ public final class NormReceiver {
       }
       return;
     }
-    if (packet.hasAddressee && packet.addressee != context.settings.nodeId()) {
-      return;
-    }
     RemoteSender sender = byId.get(packet.sourceId);
     boolean ends = packet.isCommand(Norm.CMD_EOT);
     if (sender != null
@@ -126,7 +123,10 @@ public final class NormReceiver {
   }
 
   private @Nullable RemoteSender admit(NormPacket packet, InetSocketAddress from) {
-    boolean invited = packet.hasAddressee && packet.isCommand(Norm.CMD_SQUELCH);
+    boolean invited =
+        packet.isCommand(Norm.CMD_SQUELCH)
+            && packet.hasAddressee
+            && packet.addressee == context.settings.nodeId();
     if (context.settings.open() ? !makeRoom() : !invited) {
       return null;
     }

@@ -45,7 +45,9 @@ final class ObjectWindow {
   private long unseenHoldUntilNs;
   private long delivered;
   private FecScheme scheme = FecScheme.SMALL_BLOCK;
-  private int segmentSize;
+
+  /** A usual size, until an FTI says otherwise. */
+  private int segmentSize = 1400;
 
   ObjectWindow(ReceiverContext context, SenderSink sink) {
     this.context = context;

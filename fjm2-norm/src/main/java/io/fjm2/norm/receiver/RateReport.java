@@ -12,20 +12,15 @@ import java.nio.ByteBuffer;
 final class RateReport {
   private static final double LOSS_WEIGHT = 1.0 / 256;
 
-  private int lastSequence = -1;
   private double loss;
   private long bytes;
   private int packetSize = 1;
   private long sinceNs;
   private double bytesPerSecond;
 
-  void onPacket(NormPacket packet) {
-    int step = (short) (packet.sequence - lastSequence);
-    if (step > 0 || lastSequence < 0) {
-      // A run of lost packets is one loss event.
-      loss += ((step > 1 && lastSequence >= 0 ? 1 : 0) - loss) * LOSS_WEIGHT;
-      lastSequence = packet.sequence;
-    }
+  void onPacket(NormPacket packet, boolean afterGap) {
+    // A run of lost packets is one loss event.
+    loss += ((afterGap ? 1 : 0) - loss) * LOSS_WEIGHT;
     bytes += packet.buffer.remaining();
     packetSize = Math.max(packetSize, packet.buffer.remaining());
   }

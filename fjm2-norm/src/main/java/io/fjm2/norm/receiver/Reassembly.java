@@ -32,9 +32,6 @@ final class Reassembly {
   /** Holes before this position may be asked for: their block has ended or been flushed. */
   long askable;
 
-  /** How many first transmissions were missed. */
-  int missed;
-
   boolean awaitsInfo;
   byte @Nullable [] info;
   long infoHoldUntilNs;
@@ -104,7 +101,7 @@ final class Reassembly {
   /** Notes that everything before {@code end} has been sent, and may be asked for. */
   void onFlushed(long end) {
     long sent = Math.min(end, partition.segments());
-    missed += (int) Math.max(0, sent - heard);
+
     heard = Math.max(heard, sent);
     askable = Math.max(askable, sent);
   }
@@ -130,7 +127,7 @@ final class Reassembly {
       discard(segment, Counter.INVALID_DATAGRAMS);
       return;
     }
-    missed += (int) Math.max(0, position - heard);
+
     heard = Math.max(heard, position + 1);
     askable = Math.max(askable, start);
     boolean nextInOrder = isFirstObject && position == next;

@@ -37,6 +37,7 @@ final class RemoteSender {
   private final RepairNeeds needs;
   private final Watermarks watermarks = new Watermarks();
   private final RateReport rateReport = new RateReport();
+  private final SequenceTracker sequences = new SequenceTracker();
   private InetSocketAddress source;
   private long grttNs;
   private int backoffFactor;
@@ -50,6 +51,7 @@ final class RemoteSender {
   /** Set while the sender keeps asking, as it would if a firewall dropped our unicast. */
   private boolean answerByGroup;
 
+  private long flushesWithoutData;
   private long ackAtNs = NEVER;
   private long nackAtNs = NEVER;
   private long retryAtNs = NEVER;
@@ -80,11 +82,13 @@ final class RemoteSender {
     grttNs = Math.min(MAX_GRTT_NS, Quantized.rttNs(packet.grttCode));
     backoffFactor = packet.backoffFactor;
     groupSizeCode = packet.groupSizeCode;
+    boolean afterGap = sequences.onMessage(packet.sequence) > 0;
     if (wantsRate) {
-      rateReport.onPacket(packet);
+      rateReport.onPacket(packet, afterGap);
     }
     if (packet.type != Norm.CMD) {
       dataAtNs = nowNs;
+      flushesWithoutData = 0;
       if (objects.onContent(packet)) {
         startNackCycle(nowNs);
       }
@@ -92,7 +96,8 @@ final class RemoteSender {
       onFlush(packet, nowNs);
     } else if (packet.subtype == Norm.CMD_CC) {
       onProbe(packet, nowNs);
-    } else if (packet.subtype == Norm.CMD_SQUELCH) {
+    } else if (packet.subtype == Norm.CMD_SQUELCH
+        && (!packet.hasAddressee || packet.addressee == context.settings.nodeId())) {
       objects.onSquelch(packet);
       startNackCycle(nowNs);
     }
@@ -141,7 +146,9 @@ final class RemoteSender {
     objects.onFlush(flush.id, listed);
     startNackCycle(nowNs);
     if (listed) {
-      answerByGroup = watermarks.add(flush.id) && ackAtNs == NEVER;
+      // In a large group a repair takes several flushes, and a multicast from everyone is dear.
+      answerByGroup = flushesWithoutData++ > 2 * backoffFactor;
+      watermarks.add(flush.id);
       enrolledUntilNs = nowNs + ENROLLED_NS;
       // Even an incomplete stream is answered: the sender's window runs on how far we have heard.
       scheduleAck(grttNs, nowNs);
@@ -239,16 +246,17 @@ final class RemoteSender {
     if (wantsRate) {
       rateReport.put(context.writer, out, probeSequence, grttNs);
     }
+    Progress progress = context.progress;
+    progress.window = context.socketWindow(objects.segmentSize());
+    progress.sequence = sequences.newest;
+    progress.missed = sequences.missed;
     Reassembly stream = objects.stream();
-    if (stream != null) {
-      Progress progress = context.progress;
-      progress.window = context.socketWindow(stream.fti.segmentSize());
-      progress.block = stream.partition.blockOf(stream.next);
-      progress.symbol = (int) (stream.next - stream.partition.start(progress.block));
-      progress.ahead = (int) Math.min(Integer.MAX_VALUE, stream.heard - stream.next);
-      progress.missed = stream.missed;
-      context.writer.progress(out, progress);
-    }
+    progress.inStream = stream != null;
+    progress.block = stream == null ? 0 : stream.partition.blockOf(stream.next);
+    progress.symbol =
+        stream == null ? 0 : (int) (stream.next - stream.partition.start(progress.block));
+    progress.lacking = objects.isLacking();
+    context.writer.progress(out, progress);
     context.writer.endHeader(out);
     return out;
   }

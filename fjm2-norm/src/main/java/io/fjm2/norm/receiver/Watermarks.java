@@ -9,19 +9,14 @@ final class Watermarks {
   private final SymbolId newest = new SymbolId();
   private boolean hasOldest;
   private boolean hasNewest;
-  private boolean heardAny;
 
-  /** Returns whether the sender is asking about this position again. */
-  boolean add(SymbolId watermark) {
-    boolean repeated = heardAny && watermark.sameAs(newest);
-    if (hasNewest && !hasOldest && !repeated) {
+  void add(SymbolId watermark) {
+    if (hasNewest && !hasOldest && !watermark.sameAs(newest)) {
       oldest.set(newest);
       hasOldest = true;
     }
     newest.set(watermark);
     hasNewest = true;
-    heardAny = true;
-    return repeated;
   }
 
   boolean anyReached(ObjectWindow objects) {

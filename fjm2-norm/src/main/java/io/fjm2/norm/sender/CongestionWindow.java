@@ -15,22 +15,21 @@ import io.fjm2.api.Counters;
 final class CongestionWindow {
   static final int INITIAL = 32;
 
+  /** Too small to overflow any buffer. */
   private static final int MINIMUM = 8;
 
   /** Delay alone never takes our share of a queue below this, or TCP would starve us. */
   private static final int QUEUE_SHARE = 32;
 
-  /** At or below this window, loss is not of our making. */
-  private static final int HARMLESS = 16;
-
   private static final long QUEUE_TARGET_NS = MILLISECONDS.toNanos(4);
   private static final long IDLE_RESTART_NS = SECONDS.toNanos(1);
-  private static final int LOSS_SAMPLE = 64;
-  private static final double TOLERATED_LOSS = 0.02;
+
+  private static final double CEILING_ROUNDS = 256;
   private static final double BACK_OFF = 0.7;
 
   private final RoundTrip roundTrip;
   private final Counters counters;
+  private final LossJudge losses = new LossJudge();
   private double window = INITIAL;
   private boolean starting = true;
   private boolean filled;
@@ -41,9 +40,10 @@ final class CongestionWindow {
 
   private boolean backedOff;
   private boolean lossInRound;
-  private long sampleSegments;
-  private long sampleLosses;
-  private double randomLoss;
+  private int excessesInARow;
+
+  /** The window that last overflowed a shallow buffer, which is approached with care. */
+  private double ceiling;
 
   CongestionWindow(RoundTrip roundTrip, Counters counters) {
     this.roundTrip = roundTrip;
@@ -68,12 +68,12 @@ final class CongestionWindow {
     lastFeedbackNs = nowNs;
     // What was in flight at a back-off says nothing about the new window.
     if (!backedOff) {
-      sampleSegments += segments;
-      sampleLosses += lost;
+      losses.add(segments, lost);
       lossInRound |= lost > 0;
     }
     if (starting && filled && roundTrip.queueNs() < targetNs() / 2) {
-      grow(Math.min((double) segments, window));
+      // On a long path a queue shows late, so the last step must overshoot less.
+      grow(Math.min((double) segments, window) * (roundTrip.baseNs() < targetNs() ? 1 : 0.5));
     }
     if (heard >= roundEnd && segments > 0) {
       backedOff = !backedOff && adjust();
@@ -88,7 +88,23 @@ final class CongestionWindow {
     long queueNs = roundTrip.queueNs();
     long targetNs = targetNs();
     double ownQueued = window * queueNs / Math.max(1, queueNs + roundTrip.baseNs());
-    if (lossExceedsRandom() || (lossInRound && queueNs > targetNs)) {
+    LossJudge.Finding finding = losses.judge(window <= MINIMUM);
+    if (finding == LossJudge.Finding.EXCESS) {
+      ceiling = window;
+      return backOffTo(window * (excessesInARow++ == 0 ? BACK_OFF : BACK_OFF * BACK_OFF));
+    }
+    if (finding == LossJudge.Finding.RANDOM) {
+      ceiling = 0;
+      starting = true;
+      window = 2 * MINIMUM;
+    }
+    if (finding == LossJudge.Finding.MEASURING) {
+      return false;
+    }
+    if (!lossInRound) {
+      excessesInARow = 0;
+    }
+    if (lossInRound && queueNs > targetNs) {
       return backOffTo(window * BACK_OFF);
     }
     if (queueNs > targetNs && ownQueued > QUEUE_SHARE) {
@@ -98,28 +114,17 @@ final class CongestionWindow {
     }
     starting &= queueNs < targetNs / 2;
     if (filled && !starting) {
-      // With no queue there is room to spare; near the target, equal steps make shares equal.
-      grow(queueNs < targetNs / 4 ? Math.max(2, window / 16) : Math.min(4, 1 + window / 64));
+      grow(step(queueNs < targetNs / 4));
     }
     return false;
   }
 
-  private boolean lossExceedsRandom() {
-    if (sampleSegments < LOSS_SAMPLE) {
-      return false;
+  /** With no queue there is room to spare; near the target, equal steps make shares equal. */
+  private double step(boolean queueIsEmpty) {
+    if (window > 0.75 * ceiling && window < 1.1 * ceiling + 2) {
+      return ceiling / CEILING_ROUNDS;
     }
-    double loss = Math.min(1, (double) sampleLosses / sampleSegments);
-    double chance = 3 * Math.sqrt((randomLoss + TOLERATED_LOSS / 2) / sampleSegments);
-    boolean excess = loss > 1.5 * randomLoss + TOLERATED_LOSS + chance;
-    if (window <= HARMLESS) {
-      randomLoss += (loss - randomLoss) / 2;
-      excess = false;
-    } else if (loss < randomLoss / 2) {
-      randomLoss += (loss - randomLoss) / 16;
-    }
-    sampleSegments = 0;
-    sampleLosses = 0;
-    return excess;
+    return queueIsEmpty ? Math.max(1, window / 16) : 2;
   }
 
   private long targetNs() {

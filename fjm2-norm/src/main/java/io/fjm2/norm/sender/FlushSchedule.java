@@ -18,18 +18,26 @@ final class FlushSchedule {
   private static final int QUICK_RETRIES = 4;
 
   private final Members members;
+  private final Transmissions transmissions;
   private final int unansweredRepeats;
-  private long flushed;
+  private long flushedPosition;
+  private long flushedCount;
   private long urgentThrough;
   private long firstDueNs = Long.MAX_VALUE;
   private long lastFlushNs;
   private int retries;
   private int repeatsLeft;
 
-  FlushSchedule(Members members, long firstPosition, boolean open) {
+  FlushSchedule(Members members, Transmissions transmissions, long firstPosition, boolean open) {
     this.members = members;
-    flushed = firstPosition;
+    this.transmissions = transmissions;
+    flushedPosition = firstPosition;
     unansweredRepeats = open ? Norm.ROBUST_FACTOR : 0;
+  }
+
+  /** Returns how many packets go between two flushes of a busy sender. */
+  int interval() {
+    return Math.max(2, members.window / (members.backoffFactor() == 0 ? 4 : 2));
   }
 
   /** Asks for a FLUSH as soon as everything before this position has been sent. */
@@ -49,10 +57,13 @@ final class FlushSchedule {
   }
 
   long dueNs(long sent) {
-    if (sent > flushed) {
-      int interval = Math.max(1, members.window / (members.backoffFactor() == 0 ? 4 : 2));
-      boolean urgent = flushed < urgentThrough && urgentThrough <= sent;
-      return urgent || sent >= members.limit || sent - flushed >= interval ? 0 : firstDueNs;
+    long unflushed = transmissions.count() - flushedCount;
+    boolean urgent = flushedPosition < urgentThrough && urgentThrough <= sent;
+    if (urgent || unflushed >= interval() || (unflushed > 0 && members.credit <= 0)) {
+      return 0;
+    }
+    if (sent > flushedPosition) {
+      return firstDueNs;
     }
     if (members.waiting == 0 && repeatsLeft == 0) {
       return Long.MAX_VALUE;
@@ -63,9 +74,10 @@ final class FlushSchedule {
   }
 
   void onFlush(long sent, long nowNs) {
-    retries = sent == flushed ? Math.min(retries + 1, Norm.ROBUST_FACTOR) : 0;
+    retries = transmissions.count() == flushedCount ? Math.min(retries + 1, Norm.ROBUST_FACTOR) : 0;
     repeatsLeft = Math.max(0, repeatsLeft - 1);
-    flushed = sent;
+    flushedPosition = sent;
+    flushedCount = transmissions.count();
     firstDueNs = Long.MAX_VALUE;
     lastFlushNs = nowNs;
   }

@@ -3,6 +3,7 @@ package io.fjm2.norm.sender;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.wire.Progress;
 
 /** A receiver whose confirmation the sender awaits, and what is known of it. */
 public final class Member {
@@ -20,7 +21,7 @@ public final class Member {
   final RoundTrip roundTrip;
   final CongestionWindow congestion;
 
-  /** Everything before this position has reached it or was lost on the way. */
+  /** So many of the sender's transmissions have reached it or were lost on the way. */
   long heard;
 
   int socketWindow = DEFAULT_SOCKET_WINDOW;
@@ -41,7 +42,9 @@ public final class Member {
 
   private long progressAtNs;
   private boolean waiting;
-  private int reportedMisses = -1;
+  private int reportedSequence = -1;
+  private int reportedMisses;
+  private long reportedCount;
   private long recentSegments;
   private long recentLosses;
   private double lossRate;
@@ -71,7 +74,7 @@ public final class Member {
     return owed.first();
   }
 
-  /** Returns the share of first transmissions that it has lately missed; 0 if that was told. */
+  /** Returns the share of packets that it has lately missed; 0 if that was told. */
   public double takeLossRate() {
     double rate = lossRate;
     lossRate = 0;
@@ -79,9 +82,12 @@ public final class Member {
   }
 
   /** Updates its clocks, given how far the sender has got. */
-  void observe(long sent, long nowNs) {
+  void observe(long sent, long transmissions, long nowNs) {
     if (!waiting) {
       progressAtNs = nowNs;
+    }
+    if (!waiting && owed.first() >= sent) {
+      heard = transmissions; // what was meant for others is not its burden
     }
     waiting = owed.first() < sent;
     paused = stalledNs(nowNs) > SHORT_SILENCE_NS + 4 * roundTrip.smoothedNs();
@@ -97,10 +103,9 @@ public final class Member {
     return (int) Math.min(congestion.segments(), socketWindow * pathFactor);
   }
 
-  /** Returns the position that the sender may send up to, as far as this member is concerned. */
-  long limit() {
-    long first = owed.first();
-    return Math.min(first + SenderSettings.MAX_WINDOW, Math.max(first, heard) + window());
+  /** Returns how many more packets may be sent, as far as this member is concerned. */
+  long credit(long transmissions) {
+    return heard + window() - transmissions;
   }
 
   /** Returns the gap between segments that spreads a window over a long round trip, or 0. */
@@ -108,30 +113,32 @@ public final class Member {
     return roundTrip.baseNs() < LONG_PATH_NS ? 0 : roundTrip.baseNs() * 2 / (3L * window());
   }
 
-  /** Returns whether this is more than it had confirmed. */
-  boolean confirm(long position, long nowNs) {
-    boolean advanced = position > owed.first();
-    if (advanced) {
+  void confirm(long position, long nowNs) {
+    if (position > owed.first()) {
       owed.removeBefore(position);
       progressAtNs = nowNs;
     }
-    return advanced;
   }
 
-  /** Returns how many misses a running 16-bit total adds; reordered reports add none. */
-  int newMisses(int total) {
-    int added = reportedMisses < 0 ? 0 : (short) (total - reportedMisses);
-    if (added >= 0) {
-      reportedMisses = total;
+  void onProgress(Progress progress, long count, long transmissions, long nowNs) {
+    int messages = reportedSequence < 0 ? 0 : (progress.sequence - reportedSequence) & 0xFFFF;
+    if (count < reportedCount) {
+      return; // overtaken by a later report
     }
-    return Math.max(0, added);
+    int lost = Math.max(0, Math.min(messages, (short) (progress.missed - reportedMisses)));
+    reportedSequence = progress.sequence;
+    reportedMisses = progress.missed;
+    reportedCount = count;
+    // A report after a long silence tells of the silence, and not of the path.
+    boolean telling = messages <= SenderSettings.MAX_WINDOW && !paused;
+    onHeard(count, telling ? messages : 0, telling ? lost : 0, transmissions, nowNs);
   }
 
-  void onHeard(long position, long lost, long sent, long nowNs) {
-    long segments = heard == 0 ? 0 : Math.max(0, position - heard);
-    heard = Math.max(heard, position);
-    congestion.onFeedback(heard, sent, segments, lost, nowNs);
-    recentSegments += segments;
+  /** Takes feedback that covers so many more messages, of which so many were lost. */
+  void onHeard(long count, long messages, long lost, long transmissions, long nowNs) {
+    heard = Math.max(heard, count);
+    congestion.onFeedback(heard, transmissions, messages, lost, nowNs);
+    recentSegments += messages;
     recentLosses += lost;
     if (recentSegments >= LOSS_REPORT_SEGMENTS) {
       lossRate = Math.min(1, (double) recentLosses / recentSegments);

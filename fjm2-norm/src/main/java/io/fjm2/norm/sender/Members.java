@@ -15,8 +15,8 @@ final class Members {
 
   final List<Member> all = new ArrayList<>();
 
-  /** The position that the sender may send up to. Like the fields below, set by {@link #survey}. */
-  long limit;
+  /** How many more packets may be sent. Like the fields below, set by {@link #survey}. */
+  long credit;
 
   /** The lowest position owed to a member that holds the window. */
   long firstOwed;
@@ -58,8 +58,8 @@ final class Members {
     byId.remove(member.nodeId);
   }
 
-  void survey(long sent, long nowNs) {
-    limit = Long.MAX_VALUE;
+  void survey(long sent, long transmissions, long nowNs) {
+    credit = Long.MAX_VALUE;
     firstOwed = Long.MAX_VALUE;
     window = SenderSettings.MAX_WINDOW;
     paceNs = 0;
@@ -69,13 +69,13 @@ final class Members {
     long longestNs = 0;
     for (int i = 0; i < all.size(); i++) {
       Member member = all.get(i);
-      member.observe(sent, nowNs);
+      member.observe(sent, transmissions, nowNs);
       waiting += member.isWaiting() ? 1 : 0;
       if (member.paused) {
         paused++;
       } else if (member.owed.count() > 0) {
-        if (member.limit() < limit) {
-          limit = member.limit();
+        if (member.credit(transmissions) < credit) {
+          credit = member.credit(transmissions);
           narrowest = member;
         }
         firstOwed = Math.min(firstOwed, member.owed.first());
@@ -90,12 +90,12 @@ final class Members {
   }
 
   /** Tells the congestion windows that are nearly full, so that they may grow. */
-  void onWindowFull() {
+  void onWindowFull(long transmissions) {
     for (int i = 0; i < all.size(); i++) {
       Member member = all.get(i);
       if (member.owed.count() > 0
           && member.window() == member.congestion.segments()
-          && member.limit() - limit <= member.window() / 2) {
+          && member.credit(transmissions) <= member.window() / 2) {
         member.congestion.onFilled();
       }
     }

@@ -13,8 +13,6 @@ import io.fjm2.norm.wire.NormDataMessage;
 import io.fjm2.norm.wire.NormPacket;
 import io.fjm2.norm.wire.PacketWriter;
 import io.fjm2.norm.wire.Partition;
-import io.fjm2.norm.wire.Progress;
-import io.fjm2.norm.wire.SymbolId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +42,7 @@ public final class NormSender {
   private static final int QUEUE_BYTES = 3 << 19;
   private static final int KEPT_ASIDE_BYTES = 32 << 20;
   private static final long MIN_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(1);
+  private static final long MAX_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(3);
   private static final long TRIM_AFTER_NS = SECONDS.toNanos(2);
 
   private final SenderSettings settings;
@@ -54,7 +53,8 @@ public final class NormSender {
   private final DataPackets packets;
   private final Commands commands;
   private final Repairs repairs;
-  private final NackReader nacks;
+  private final FeedbackReader feedback;
+  private final Transmissions transmissions = new Transmissions();
   private final FlushSchedule flushes;
   private final Admission admission;
   private final Pacing pacing;
@@ -77,12 +77,13 @@ public final class NormSender {
     packets = new DataPackets(writer, settings.datagramSize());
     commands = new Commands(writer, settings.datagramSize(), counters);
     repairs = new Repairs(cache, packets, settings.parity(), counters);
-    nacks = new NackReader(cache, repairs);
-    flushes = new FlushSchedule(members, cache.sent(), settings.open());
+    flushes = new FlushSchedule(members, transmissions, cache.sent(), settings.open());
     admission =
         settings.open()
-            ? new OpenAdmission(members, cache, commands, settings.datagramSize(), counters)
+            ? new OpenAdmission(
+                members, cache, commands, this::end, settings.datagramSize(), counters)
             : new InvitedAdmission(members, cache, commands);
+    feedback = new FeedbackReader(cache, members, transmissions, commands, admission, repairs);
     pacing = new Pacing(settings, members, budget, lane);
     queueSegments = QUEUE_BYTES / settings.segmentSize();
   }
@@ -191,12 +192,13 @@ public final class NormSender {
       return Limit.APPLICATION;
     }
     Member narrowest = members.narrowest();
-    if (narrowest == null || cache.sent() < members.limit) {
+    if (!hasNewToSend()) {
+      return Limit.RECEIVER;
+    }
+    if (narrowest == null || members.credit > 0) {
       return members.paceNs > 0 ? Limit.CONGESTION : Limit.RATE_BUDGET;
     }
-    return cache.sent() - narrowest.heard >= narrowest.congestion.segments()
-        ? Limit.CONGESTION
-        : Limit.RECEIVER;
+    return narrowest.window() < narrowest.congestion.segments() ? Limit.RECEIVER : Limit.CONGESTION;
   }
 
   /** Takes a NACK or an ACK addressed to this sender. */
@@ -208,93 +210,35 @@ public final class NormSender {
     Member known = members.find(packet.sourceId);
     Member member = known == null ? admission.onStranger(packet) : known;
     skipWanted |= packet.type == Norm.NACK;
-    if (member == null) {
-      return;
-    }
-    long rttNs = Commands.roundTripNs(packet, nowNs);
-    if (rttNs >= 0 && member.lastProbeSampled != commands.probeSequence()) {
-      member.lastProbeSampled = commands.probeSequence();
-      member.roundTrip.onSample(rttNs, nowNs);
-    }
-    boolean hasProgress = packet.hasProgress && stream != null;
-    if (hasProgress) {
-      onProgress(member, packet.progress, requireNonNull(stream).object, nowNs);
-    } else if (packet.type == Norm.ACK && packet.subtype == Norm.ACK_FLUSH) {
-      onWatermark(member, packet.id, nowNs);
-    }
-    if (packet.type == Norm.NACK) {
-      // With no back-off, no other receiver's request is on its way (RFC 5740, section 5.4.1).
-      int backoff = members.backoffFactor();
-      nacks.read(
-          packet,
-          admission.repairFloor(member),
-          nowNs + (backoff == 0 ? 0 : (backoff + 1) * members.grttNs),
-          nowNs);
-      if (nacks.askedForExpired) {
-        admission.onExpiredRequest();
+    if (member != null) {
+      long owedBefore = member.owed.count();
+      feedback.read(member, packet, stream == null ? null : stream.object, nowNs);
+      skipWanted |= member.needsSkip;
+      if (member.owed.count() < owedBefore) {
+        flushes.onProgress();
       }
-      if (!hasProgress) {
-        member.onHeard(member.heard, nacks.symbolCount, cache.sent(), nowNs);
-      }
-    }
-  }
-
-  private void onProgress(Member member, Progress progress, TransportObject object, long nowNs) {
-    long complete = object.position(object.unwrap(progress.block, cache.sent()), progress.symbol);
-    if (complete > cache.sent()) {
-      counters.increment(Counter.INVALID_DATAGRAMS);
-      return;
-    }
-    long heard = Math.min(cache.sent(), complete + progress.ahead);
-    member.following = true;
-    member.socketWindow = Math.max(1, progress.window);
-    confirm(member, complete, nowNs);
-    member.needsSkip |= complete < Math.min(heard, member.owed.first());
-    skipWanted |= member.needsSkip;
-    member.onHeard(heard, member.newMisses(progress.missed), cache.sent(), nowNs);
-  }
-
-  private void onWatermark(Member member, SymbolId id, long nowNs) {
-    TransportObject object = cache.object(id.objectId);
-    long complete =
-        object == null ? -1 : object.position(object.unwrap(id.block, cache.sent()), id.symbol) + 1;
-    if (complete >= 0 && complete <= cache.sent()) {
-      confirm(member, complete, nowNs);
-      member.onHeard(complete, 0, cache.sent(), nowNs);
-    }
-  }
-
-  private void confirm(Member member, long position, long nowNs) {
-    if (member.confirm(position, nowNs)) {
-      flushes.onProgress();
     }
   }
 
   /** Fills {@code out} with what should go to the group now; returns whether there is anything. */
   public boolean poll(Datagrams out, long nowNs) {
     out.clear();
-    members.survey(cache.sent(), nowNs);
+    members.survey(cache.sent(), transmissions.count(), nowNs);
     writer.advertise(members.grttNs, members.backoffFactor(), members.all.size());
+    if (stream != null && cache.oldest() == null && nowNs < admission.startAtNs()) {
+      stream.endSegment(); // the opening probes name the first segment
+    }
     admission.emit(out, false, nowNs);
     skipWanted = false;
-    boolean hasData = hasUnsent() && nowNs >= admission.startAtNs();
-    int repaired = 0;
-    int fresh = 0;
-    if ((hasData && cache.sent() < members.limit) || repairs.dueNs() <= nowNs) {
-      int available = pacing.available(nowNs);
-      repaired =
-          repairs.emit(out, pacing.availableForRepair(available, nowNs), members.grttNs, nowNs);
-      fresh = hasData ? emitData(out, available - repaired, nowNs) : 0;
-    }
-    if (hasUnsent() && cache.sent() >= members.limit) {
-      members.onWindowFull();
-    }
+    emitContent(out, nowNs);
+    int beforeFlush = out.count();
     if (lastSent != null && flushes.dueNs(cache.sent()) <= nowNs) {
       emitFlush(out, lastSent, nowNs);
     }
+    transmissions.add(out, beforeFlush);
     cache.release(members, admission.history(), nowNs);
     if (out.count() > 0) {
-      pacing.spend(out, repaired, fresh, hasUnsent(), nowNs);
+      pacing.spendBudget(out, hasUnsent(), nowNs);
     }
     if (nowNs >= trimAtNs) {
       cache.pool.trim();
@@ -309,10 +253,10 @@ public final class NormSender {
         Math.min(
             Math.min(trimAtNs, cache.deadlineNs()),
             Math.min(admission.deadlineNs(), flushes.dueNs(cache.sent())));
-    if (repairs.dueNs() != Long.MAX_VALUE) {
+    if (members.credit > 0 && repairs.dueNs() != Long.MAX_VALUE) {
       deadlineNs = Math.min(deadlineNs, Math.max(repairs.dueNs(), pacing.repairAtNs(nowNs)));
     }
-    if (hasUnsent() && cache.sent() < members.limit) {
+    if (members.credit > 0 && hasNewToSend()) {
       deadlineNs = Math.min(deadlineNs, Math.max(admission.startAtNs(), pacing.dataAtNs(nowNs)));
     }
     return deadlineNs;
@@ -326,11 +270,35 @@ public final class NormSender {
     }
   }
 
+  private boolean hasNewToSend() {
+    return hasUnsent() && cache.sent() - SenderSettings.MAX_WINDOW < members.firstOwed;
+  }
+
+  /** Adds repairs, then new data, as far as the windows and the rates allow. */
+  private void emitContent(Datagrams out, long nowNs) {
+    boolean hasData = hasNewToSend() && nowNs >= admission.startAtNs();
+    boolean sending = members.credit > 0 && (hasData || repairs.dueNs() <= nowNs);
+    if (sending) {
+      int available =
+          (int) Math.min(pacing.available(nowNs), Math.min(members.credit, flushes.interval()));
+      int repaired =
+          repairs.emit(out, pacing.availableForRepair(available, nowNs), members.grttNs, nowNs);
+      pacing.spend(repaired, hasData ? emitData(out, available - repaired, nowNs) : 0, nowNs);
+    }
+    transmissions.add(out, 0);
+    if (sending) {
+      members.survey(cache.sent(), transmissions.count(), nowNs);
+    }
+    if (members.credit <= 0 && hasUnsent()) {
+      members.onWindowFull(transmissions.count());
+    }
+  }
+
   private int emitData(Datagrams out, int available, long nowNs) {
     int before = out.count();
     long firstPosition = cache.sent();
     int proactiveParity = Math.min(settings.parity(), settings.proactiveParity());
-    while (out.count() - before < available && cache.sent() < members.limit && hasUnsent()) {
+    while (out.count() - before < available && hasNewToSend()) {
       if (cache.sent() == cache.written()) {
         requireNonNull(stream).endSegment(); // never wait to fill a packet
       }
@@ -353,7 +321,6 @@ public final class NormSender {
     if (cache.sent() > firstPosition) {
       counters.add(Counter.DATA_SENT, cache.sent() - firstPosition);
       flushes.onDataSent(nowNs);
-      members.survey(cache.sent(), nowNs);
       trimAtNs = nowNs + TRIM_AFTER_NS;
     }
     return out.count() - before;
@@ -364,7 +331,10 @@ public final class NormSender {
     admission.emit(out, true, nowNs);
     if (nowNs >= probeAtNs) {
       commands.putProbe(out, 0, nowNs);
-      probeAtNs = nowNs + Math.max(MIN_PROBE_INTERVAL_NS, members.grttNs / 4);
+      probeAtNs =
+          nowNs
+              + Math.min(
+                  MAX_PROBE_INTERVAL_NS, Math.max(MIN_PROBE_INTERVAL_NS, members.grttNs / 4));
     }
     commands.putFlush(out, object, cache.sent(), members);
   }

@@ -7,6 +7,7 @@ import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class OpenAdmission implements Admission {
   private final Commands commands;
   private final Counters counters;
   private final int datagramSize;
+  private final LongSupplier end;
   private int probes;
   private long probeAtNs;
   private long startAtNs = Long.MAX_VALUE;
@@ -30,7 +32,13 @@ final class OpenAdmission implements Admission {
   private long squelchAtNs;
 
   OpenAdmission(
-      Members members, RepairCache cache, Commands commands, int datagramSize, Counters counters) {
+      Members members,
+      RepairCache cache,
+      Commands commands,
+      LongSupplier end,
+      int datagramSize,
+      Counters counters) {
+    this.end = end;
     this.members = members;
     this.cache = cache;
     this.commands = commands;
@@ -45,8 +53,8 @@ final class OpenAdmission implements Admission {
       return null;
     }
     Member member = members.add(feedback.sourceId);
-    if (cache.written() > cache.sent()) {
-      member.owed.add(cache.sent(), cache.written());
+    if (end.getAsLong() > cache.sent()) {
+      member.owed.add(cache.sent(), end.getAsLong());
     }
     return member;
   }

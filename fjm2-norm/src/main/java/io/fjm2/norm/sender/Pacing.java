@@ -37,9 +37,12 @@ final class Pacing {
     return (int) Math.min(available, repair.available(repairCostNs(), nowNs));
   }
 
-  void spend(Datagrams sent, int repairs, int fresh, boolean hasMore, long nowNs) {
+  void spend(int repairs, int fresh, long nowNs) {
     path.spend((repairs + fresh) * pathCostNs(), nowNs);
     repair.spend(repairs * repairCostNs(), nowNs);
+  }
+
+  void spendBudget(Datagrams sent, boolean hasMore, long nowNs) {
     budget.spend(lane, sent, hasMore, nowNs);
   }
 
@@ -54,7 +57,7 @@ final class Pacing {
   }
 
   private long pathCostNs() {
-    boolean unanswered = members.limit == Long.MAX_VALUE && settings.open();
+    boolean unanswered = members.credit == Long.MAX_VALUE && settings.open();
     return unanswered ? UNANSWERED_NS_PER_BYTE * settings.datagramSize() : members.paceNs;
   }
 

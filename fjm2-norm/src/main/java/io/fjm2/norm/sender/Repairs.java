@@ -5,6 +5,8 @@ import io.fjm2.api.Counters;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.Norm;
 import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.PriorityQueue;
 
 /** Gathers repair requests by block, and answers each block with data or parity (RFC 5740, 5.4). */
 final class Repairs {
@@ -13,6 +15,11 @@ final class Repairs {
   private final Counters counters;
   private final int parity;
   private final ArrayDeque<SourceBlock> gathering = new ArrayDeque<>();
+
+  /** Oldest first, since that is the block that holds a receiver's delivery up. */
+  private final PriorityQueue<SourceBlock> due =
+      new PriorityQueue<>(Comparator.comparingLong(block -> block.start));
+
   private final ArrayDeque<TransportObject> infos = new ArrayDeque<>();
 
   Repairs(RepairCache cache, DataPackets packets, int parity, Counters counters) {
@@ -60,15 +67,21 @@ final class Repairs {
 
   /** Returns when there is something to send. */
   long dueNs() {
-    return !infos.isEmpty() ? 0 : gathering.isEmpty() ? Long.MAX_VALUE : gathering.getFirst().dueNs;
+    if (!infos.isEmpty() || !due.isEmpty()) {
+      return 0;
+    }
+    return gathering.isEmpty() ? Long.MAX_VALUE : gathering.getFirst().dueNs;
   }
 
   /** Adds up to {@code allowed} repairs that are due; returns how many. */
   int emit(Datagrams out, int allowed, long grttNs, long nowNs) {
     int before = out.count();
+    while (!gathering.isEmpty() && gathering.getFirst().dueNs <= nowNs) {
+      due.add(gathering.removeFirst());
+    }
     while (out.count() - before < allowed && dueNs() <= nowNs) {
       if (infos.isEmpty()) {
-        emitNext(out, gathering.getFirst(), grttNs, nowNs);
+        emitNext(out, due.element(), grttNs, nowNs);
       } else {
         infos.getFirst().infoRequested = false;
         packets.putInfo(out, infos.removeFirst(), Norm.FLAG_REPAIR);
@@ -94,7 +107,7 @@ final class Repairs {
     }
     if (block.planned == 0 && block.requested == 0) {
       block.queued = false;
-      gathering.removeFirst();
+      due.remove();
     }
   }
 

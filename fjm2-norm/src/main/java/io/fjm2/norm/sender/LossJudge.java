@@ -1,0 +1,54 @@
+package io.fjm2.norm.sender;
+
+/**
+ * Tells loss that we cause from loss that a path has anyway. The latter is what remains at a window
+ * too small to overflow anything; only loss well above it counts against us.
+ */
+final class LossJudge {
+  /** What a sample of loss says. */
+  enum Finding {
+    NOTHING,
+    /** More than the path's own: the window overflows a buffer. */
+    EXCESS,
+    /** Too few packets yet at the smallest window: stay there. */
+    MEASURING,
+    /** The path loses packets at any rate, so backing off was needless. */
+    RANDOM
+  }
+
+  private static final int SAMPLE = 64;
+  private static final int MEASURING_SAMPLE = 256;
+  private static final double MEMORY = 8192;
+  private static final double TOLERATED = 0.02;
+
+  private long packets;
+  private long losses;
+  private double measured;
+  private double random;
+
+  void add(long morePackets, long moreLosses) {
+    packets += morePackets;
+    losses += moreLosses;
+  }
+
+  Finding judge(boolean atSmallestWindow) {
+    if (packets < (atSmallestWindow ? MEASURING_SAMPLE : SAMPLE)) {
+      return atSmallestWindow ? Finding.MEASURING : Finding.NOTHING;
+    }
+    double loss = Math.min(1, (double) losses / packets);
+    double deviation = Math.sqrt((random + TOLERATED / 2) / packets);
+    double weight = Math.min(1, packets / MEMORY);
+    packets = 0;
+    losses = 0;
+    if (atSmallestWindow) {
+      random = loss;
+      measured = 1.25 * loss; // room to correct an estimate that chance made too low
+      return loss > TOLERATED / 2 ? Finding.RANDOM : Finding.NOTHING;
+    }
+    if (loss > Math.min(1.5 * random, (1 + random) / 2) + TOLERATED + 3 * deviation) {
+      return Finding.EXCESS;
+    }
+    random = Math.min(measured, random + (loss - random) * weight);
+    return Finding.NOTHING;
+  }
+}
