@@ -69,7 +69,9 @@ final class RepairNeeds {
         retryAtNs = Math.min(retryAtNs, holdUntilNs);
         return;
       }
-      askWithin(object, block, Math.min(end, partition.start(block + 1)));
+      // If the block has ended since it was flushed, parity can serve after all.
+      long blockEnd = partition.start(block + 1);
+      askWithin(object, block, preferParity && object.heard >= blockEnd ? blockEnd : Math.min(end, blockEnd));
     }
   }
 

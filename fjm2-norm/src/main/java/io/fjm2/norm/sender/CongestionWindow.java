@@ -96,7 +96,7 @@ final class CongestionWindow {
     if (finding == LossJudge.Finding.RANDOM) {
       ceiling = 0;
       starting = true;
-      window = 2 * MINIMUM;
+      window = INITIAL;
     }
     if (finding == LossJudge.Finding.MEASURING) {
       return false;

@@ -56,10 +56,11 @@ final class FlushSchedule {
     retries = 0;
   }
 
-  long dueNs(long sent) {
+  long dueNs(long sent, long unsent) {
     long unflushed = transmissions.count() - flushedCount;
     boolean urgent = flushedPosition < urgentThrough && urgentThrough <= sent;
-    if (urgent || unflushed >= interval() || (unflushed > 0 && members.credit <= 0)) {
+    boolean windowNeedsIt = members.credit <= 0 || (unflushed >= interval() && members.credit - unsent <= members.window / 2);
+ if (urgent || (unflushed > 0 && windowNeedsIt)) {
       return 0;
     }
     if (sent > flushedPosition) {

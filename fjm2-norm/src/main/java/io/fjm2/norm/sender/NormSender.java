@@ -232,7 +232,7 @@ public final class NormSender {
     skipWanted = false;
     emitContent(out, nowNs);
     int beforeFlush = out.count();
-    if (lastSent != null && flushes.dueNs(cache.sent()) <= nowNs) {
+    if (lastSent != null && flushDueNs() <= nowNs) {
       emitFlush(out, lastSent, nowNs);
     }
     transmissions.add(out, beforeFlush);
@@ -252,7 +252,7 @@ public final class NormSender {
     long deadlineNs =
         Math.min(
             Math.min(trimAtNs, cache.deadlineNs()),
-            Math.min(admission.deadlineNs(), flushes.dueNs(cache.sent())));
+            Math.min(admission.deadlineNs(), flushDueNs()));
     if (members.credit > 0 && repairs.dueNs() != Long.MAX_VALUE) {
       deadlineNs = Math.min(deadlineNs, Math.max(repairs.dueNs(), pacing.repairAtNs(nowNs)));
     }
@@ -270,7 +270,9 @@ public final class NormSender {
     }
   }
 
-  private boolean hasNewToSend() {
+  private long flushDueNs() { return flushes.dueNs(cache.sent(), end() - cache.sent()); }
+
+ private boolean hasNewToSend() {
     return hasUnsent() && cache.sent() - SenderSettings.MAX_WINDOW < members.firstOwed;
   }
 

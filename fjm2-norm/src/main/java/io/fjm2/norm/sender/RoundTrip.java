@@ -8,12 +8,10 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 final class RoundTrip {
   static final long INITIAL_NS = MILLISECONDS.toNanos(1);
 
-  /** No LAN's wires take longer, so a sender that arrives to a full queue is not misled by it. */
-  private static final long LOCAL_BASE_LIMIT_NS = MICROSECONDS.toNanos(500);
+  
+private static final long BASE_MEMORY_NS = SECONDS.toNanos(30);
 
-  private static final long BASE_MEMORY_NS = SECONDS.toNanos(30);
-
-  private final long baseLimitNs;
+  private final boolean local;
   private final long[] recentNs = new long[3];
   private long samples;
   private long smoothedNs = INITIAL_NS;
@@ -22,12 +20,12 @@ final class RoundTrip {
   private long forgetAtNs;
 
   RoundTrip(boolean local) {
-    baseLimitNs = local ? LOCAL_BASE_LIMIT_NS : Long.MAX_VALUE;
+    this.local = local;
   }
 
   void onSample(long rttNs, long nowNs) {
     if (samples == 0) {
-      smoothedNs = Math.min(rttNs, baseLimitNs);
+      smoothedNs = local ? Math.min(rttNs, INITIAL_NS) : rttNs;
       lowestNs = rttNs;
     } else if (rttNs < smoothedNs) {
       smoothedNs = (smoothedNs + rttNs) / 2;
@@ -49,9 +47,12 @@ final class RoundTrip {
     return smoothedNs;
   }
 
-  /** Returns the round trip with every queue empty. */
+  /**
+ * Returns the round trip with every queue empty. On a LAN that is next to nothing, and taking it
+ * as 0 lets a sender that arrives to a full queue see the same as the one that filled it.
+ */
   long baseNs() {
-    return Math.min(lowestNs, baseLimitNs);
+    return local ? 0 : lowestNs;
   }
 
   /** Returns the delay that all of the last few probes met in queues. */
