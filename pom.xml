@@ -19,6 +19,12 @@
   <modules>
     <module>fjm2-api</module>
     <module>fjm2-norm</module>
+    <module>fjm2-provider</module>
+    <module>fjm2-provider/cli</module>
+    <module>fjm2-provider/javax</module>
+    <module>fjm2-provider/integration/frameworks</module>
+    <module>fjm2-provider/integration/spring-boot-3</module>
+    <module>fjm2-provider/integration/spring-boot-4</module>
   </modules>
 
   <properties>

@@ -42,5 +42,9 @@ public enum Counter {
   /** Times that a bottleneck made a sender slow down. */
   CONGESTION_EVENTS,
   /** Closes that gave up before every subscriber had confirmed. */
-  UNCONFIRMED_CLOSES
+  UNCONFIRMED_CLOSES,
+  /** Messages set aside because a consumer had been given them too often. */
+  POISON_MESSAGES,
+  /** Delivered messages that a session over its limit stopped keeping for redelivery. */
+  FORGOTTEN_UNACKNOWLEDGED
 }

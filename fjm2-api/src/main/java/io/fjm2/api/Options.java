@@ -86,6 +86,42 @@ public final class Options {
   public static final Option<Integer> MAX_MESSAGE_SIZE =
       size("maxMessageSize", "64MiB", "The largest message or commit to send or to accept.");
 
+  public static final Option<Boolean> ASYNC_SEND =
+      flag("asyncSend", "Whether a PERSISTENT send returns without waiting for confirmation.");
+
+  public static final Option<String> CLIENT_ID =
+      define(
+          "clientId",
+          "a name",
+          "",
+          "The JMS client id, which one connection in the domain may hold; none if empty.",
+          text -> text);
+
+  public static final Option<Integer> MAX_REDELIVERIES =
+      number(
+          "maxRedeliveries",
+          0,
+          Integer.MAX_VALUE,
+          "6",
+          "How often a consumer is given a message again before it is set aside.");
+
+  public static final Option<Integer> MAX_UNACKNOWLEDGED =
+      size(
+          "maxUnacknowledged",
+          "64MiB",
+          "What a session keeps of unacknowledged messages, for recover and rollback.");
+
+  public static final Option<List<String>> TRUSTED_PACKAGES =
+      define(
+          "trustedPackages",
+          "package names with commas between them, such as com.acme.orders,org.acme, or *",
+          "",
+          "Packages, with their subpackages, whose classes a received ObjectMessage may hold.",
+          Options::packageNames);
+
+  public static final Option<Integer> MAX_OBJECT_DEPTH =
+      number("maxObjectDepth", 1, 1000, "24", "How deeply a received ObjectMessage may nest.");
+
   private Options() {}
 
   /** Returns every option, in the order of the manual. */
@@ -108,6 +144,32 @@ public final class Options {
         defaultText,
         help,
         text -> (int) Quantities.within(Long.parseLong(text), min, max));
+  }
+
+  private static Option<Boolean> flag(String name, String help) {
+    return define(
+        name,
+        "true or false",
+        "false",
+        help,
+        text ->
+            switch (text.toLowerCase(Locale.ROOT)) {
+              case "true" -> true;
+              case "false" -> false;
+              default -> throw new IllegalArgumentException("not a boolean");
+            });
+  }
+
+  private static List<String> packageNames(String text) {
+    List<String> names =
+        Stream.of(text.split(",", -1))
+            .map(name -> name.strip().replaceFirst("\\.\\*{1,2}$", ""))
+            .filter(name -> !name.isEmpty())
+            .toList();
+    if (!names.stream().allMatch(name -> name.matches("\\*|[\\p{javaJavaIdentifierPart}.]+"))) {
+      throw new IllegalArgumentException("not a package name");
+    }
+    return names;
   }
 
   private static Option<Integer> size(String name, String defaultText, String help) {

@@ -1,0 +1,231 @@
+package io.fjm2.jms.client;
+
+import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
+import static jakarta.jms.Session.SESSION_TRANSACTED;
+
+import io.fjm2.bus.BusException;
+import io.fjm2.bus.Publisher;
+import io.fjm2.jms.Errors;
+import io.fjm2.jms.destination.Fjm2Destination;
+import io.fjm2.jms.message.ObjectPolicy;
+import io.fjm2.jms.message.Receipt;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageListener;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.TransactionRolledBackException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A session's life, acknowledgement and transactions. */
+public final class Fjm2Session extends SessionFactories implements Receipt {
+  private static final String NO_SESSION_LISTENER =
+      "FJM2 does not offer a session's own listener, which serves ConnectionConsumer: set one on a consumer.";
+
+  final Dispatcher dispatcher = new Dispatcher();
+  final Completions completions;
+
+  /** Null where messages are acknowledged as they are delivered. */
+  final @Nullable Unacknowledged unacknowledged;
+
+  /** Whether the running listener has called {@link #recover}. */
+  boolean recoveredInListener;
+
+  private final int mode;
+  private final Set<Fjm2Consumer> consumers = new LinkedHashSet<>();
+  private @Nullable Sender sender;
+  private volatile boolean closed;
+
+  Fjm2Session(Fjm2Connection connection, Domain domain, int mode) {
+    super(connection, domain);
+    this.mode = mode;
+    completions = new Completions(connection.settings.sendTimeout());
+    unacknowledged =
+        mode == CLIENT_ACKNOWLEDGE || mode == SESSION_TRANSACTED
+            ? new Unacknowledged(connection.settings.maxUnacknowledged(), connection.bus.counters())
+            : null;
+  }
+
+  public Sender sender() {
+    if (sender == null) {
+      sender = new Sender(this, connection, mode == SESSION_TRANSACTED);
+    }
+    return sender;
+  }
+
+  @Override
+  public Fjm2Producer createProducer(@Nullable Destination destination) throws JMSException {
+    checkOpen();
+    return new Fjm2Producer(this, destination);
+  }
+
+  @Override
+  public Fjm2Consumer createConsumer(
+      Destination destination, @Nullable String selector, boolean noLocal) throws JMSException {
+    checkOpen();
+    Fjm2Consumer consumer =
+        new Fjm2Consumer(this, Fjm2Destination.of(destination), selector, noLocal);
+    synchronized (consumers) {
+      if (!closed) {
+        consumers.add(consumer);
+        return consumer;
+      }
+    }
+    consumer.stopDelivery();
+    throw connection.closedError("session");
+  }
+
+  void forget(Fjm2Consumer consumer) {
+    synchronized (consumers) {
+      consumers.remove(consumer);
+    }
+  }
+
+  @Override
+  public QueueBrowser createBrowser(Queue queue, @Nullable String selector) throws JMSException {
+    checkOpenFor(Domain.QUEUES);
+    return new Fjm2QueueBrowser(this, queue, selector);
+  }
+
+  @Override
+  public boolean getTransacted() throws JMSException {
+    return getAcknowledgeMode() == SESSION_TRANSACTED;
+  }
+
+  @Override
+  public int getAcknowledgeMode() throws JMSException {
+    checkOpen();
+    return mode;
+  }
+
+  @Override
+  public ObjectPolicy objectPolicy() {
+    return connection.settings.objectPolicy();
+  }
+
+  @Override
+  public void acknowledge() throws JMSException {
+    checkOpen();
+    if (unacknowledged != null && mode == CLIENT_ACKNOWLEDGE) {
+      unacknowledged.acknowledge();
+    }
+  }
+
+  @Override
+  public void recover() throws JMSException {
+    if (getTransacted()) {
+      throw Errors.illegalState("The session is transacted: call rollback instead of recover.");
+    }
+    if (unacknowledged != null) {
+      unacknowledged.redeliver();
+    } else if (dispatcher.isCurrentThread()) {
+      recoveredInListener = true;
+    }
+  }
+
+  @Override
+  public void commit() throws JMSException {
+    Unacknowledged received = beginSettling("commit");
+    CompletableFuture<Void> confirmation;
+    try {
+      confirmation = sender().commit();
+    } catch (BusException e) {
+      received.giveBack();
+      throw Errors.causedBy(
+          new TransactionRolledBackException(
+              "The transaction was rolled back. " + e.getMessage(), e.reason().name()),
+          e);
+    }
+    received.acknowledge();
+    try {
+      if (confirmation != null) {
+        Publisher.await(confirmation);
+      }
+    } catch (BusException e) {
+      throw Errors.from(e);
+    }
+  }
+
+  @Override
+  public void rollback() throws JMSException {
+    Unacknowledged received = beginSettling("roll back");
+    sender().rollback();
+    received.redeliver();
+  }
+
+  private Unacknowledged beginSettling(String action) throws JMSException {
+    if (!getTransacted()) {
+      throw Errors.illegalState(
+          "Only a transacted session can " + action + ": create one with SESSION_TRANSACTED.");
+    }
+    completions.refuseInCallback("commit or roll back its session");
+    completions.awaitAll();
+    return Objects.requireNonNull(unacknowledged);
+  }
+
+  private void checkClosable() throws JMSException {
+    completions.refuseInCallback("close its session");
+  }
+
+  @Override
+  public void close() throws JMSException {
+    if (closed) {
+      return;
+    }
+    checkClosable();
+    dispatcher.close();
+    dispatcher.awaitIdle();
+    completions.awaitAll();
+    end();
+  }
+
+  /**
+   * Closes without waiting. An open transaction's sends were never handed over, so they just lapse.
+   */
+  void end() {
+    List<Fjm2Consumer> open;
+    synchronized (consumers) {
+      closed = true;
+      open = List.copyOf(consumers);
+      consumers.clear();
+    }
+    dispatcher.close();
+    completions.close();
+    open.forEach(Fjm2Consumer::stopDelivery);
+    if (unacknowledged != null) {
+      unacknowledged.giveBack();
+    }
+    connection.forget(this);
+  }
+
+  @Override
+  void checkOpen() throws JMSException {
+    if (closed) {
+      throw connection.closedError("session");
+    }
+  }
+
+  @Override
+  public @Nullable MessageListener getMessageListener() throws JMSException {
+    checkOpen();
+    return null;
+  }
+
+  @Override
+  public void setMessageListener(@Nullable MessageListener listener) throws JMSException {
+    checkOpen();
+    if (listener != null) {
+      throw new JMSException(NO_SESSION_LISTENER);
+    }
+  }
+
+  @Override
+  public void run() {
+    throw new UnsupportedOperationException(NO_SESSION_LISTENER);
+  }
+}

@@ -1,0 +1,177 @@
+package io.fjm2.jms.client;
+
+import io.fjm2.bus.Bus;
+import io.fjm2.bus.BusException;
+import io.fjm2.bus.Publisher;
+import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.Outgoing;
+import io.fjm2.bus.message.Style;
+import io.fjm2.bus.message.TopicNames;
+import io.fjm2.jms.Errors;
+import io.fjm2.jms.codec.ByteWriter;
+import io.fjm2.jms.destination.Fjm2Destination;
+import io.fjm2.jms.message.Fjm2Message;
+import io.fjm2.jms.message.Messages;
+import jakarta.jms.CompletionListener;
+import jakarta.jms.InvalidDestinationException;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a session's messages into the bus's, and holds those of a transaction until its commit. */
+public final class Sender {
+  /** How long a temporary destination's owner has to make itself known to a new node. */
+  private static final Duration DISCOVERY = Duration.ofSeconds(3);
+
+  private static final long IDS_PER_RANGE = 1L << 32;
+  private static final int MAX_KEPT_BYTES = 1 << 16;
+
+  private final Fjm2Session session;
+  private final Bus bus;
+  private final Origin origin;
+  private final Publisher publisher;
+  private final Settings settings;
+  private final @Nullable Transaction transaction;
+  private final Style[] lastStyleOfKind = new Style[Messages.KINDS];
+  private Outgoing outgoing;
+  private ByteWriter scratch = new ByteWriter();
+  private long nextId;
+  private long idLimit;
+
+  Sender(Fjm2Session session, Fjm2Connection connection, boolean transacted) {
+    this.session = session;
+    bus = connection.bus;
+    origin = bus.origin();
+    settings = connection.settings;
+    publisher = bus.newPublisher(session.dispatcher.inbox);
+    transaction = transacted ? new Transaction(settings.maxMessageSize()) : null;
+    outgoing = new Outgoing();
+    outgoing.localSender = connection.identity;
+    Arrays.fill(lastStyleOfKind, Style.PLAIN);
+  }
+
+  /** Sends a message of any provider; asynchronously if there is a listener. */
+  public void send(
+      Fjm2Destination destination,
+      @Nullable Message message,
+      Delivery delivery,
+      @Nullable CompletionListener listener)
+      throws JMSException {
+    session.checkOpen();
+    Fjm2Message ours = message instanceof Fjm2Message own ? own : Messages.copyOf(message);
+    if (listener != null) {
+      session.completions.awaitRoom();
+    }
+    boolean confirmed = delivery.persistent() && (listener != null || !settings.asyncSend());
+    CompletableFuture<Void> confirmation;
+    try {
+      confirmation = submit(destination, ours, delivery, confirmed, transaction);
+      if (confirmation != null && listener == null) {
+        Publisher.await(confirmation);
+      }
+    } catch (BusException e) {
+      throw Errors.from(e);
+    }
+    Message given = Objects.requireNonNull(message);
+    if (ours != given) {
+      Messages.copyStamp(ours, given);
+    }
+    if (listener != null) {
+      session.completions.add(confirmation, listener, given);
+    }
+  }
+
+  /** Sends at once, whatever transaction is open, and without waiting for confirmation. */
+  @SuppressWarnings("FutureReturnValueIgnored") // there is none
+  void sendAside(Fjm2Destination destination, Fjm2Message message) throws JMSException {
+    Delivery delivery =
+        Delivery.DEFAULT.with(message.getJMSDeliveryMode(), message.getJMSPriority(), 0);
+    try {
+      submit(destination, message, delivery, false, null);
+    } catch (BusException e) {
+      throw Errors.from(e);
+    }
+  }
+
+  private @Nullable CompletableFuture<Void> submit(
+      Fjm2Destination destination,
+      Fjm2Message message,
+      Delivery delivery,
+      boolean confirmed,
+      @Nullable Transaction within)
+      throws JMSException, BusException {
+    destination.checkSendable();
+    if (destination.isTemporary()) {
+      checkExists(destination);
+    }
+    Outgoing out = prepare(message, delivery);
+    try {
+      CompletableFuture<Void> confirmation = null;
+      if (within != null) {
+        within.add(destination.address(), out);
+      } else if (confirmed) {
+        confirmation = publisher.sendConfirmed(destination.address(), out);
+      } else {
+        publisher.send(destination.address(), out);
+      }
+      message.stamp(origin, out, destination);
+      return confirmation;
+    } finally {
+      if (out.size() > MAX_KEPT_BYTES) {
+        releaseBuffers();
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // only spares a store
+  private Outgoing prepare(Fjm2Message message, Delivery delivery) {
+    if (nextId == idLimit) {
+      nextId = bus.newIdRange();
+      idLimit = nextId + IDS_PER_RANGE;
+    }
+    Outgoing out = outgoing;
+    message.encode(out, scratch);
+    int kind = message.kind();
+    Style style = lastStyleOfKind[kind];
+    if (style.kind() != kind || !delivery.describes(style)) {
+      style = delivery.style(kind);
+      lastStyleOfKind[kind] = style;
+    }
+    if (out.style != style) {
+      out.style = style;
+    }
+    out.id = nextId++;
+    out.timestamp = System.currentTimeMillis();
+    return out;
+  }
+
+  private void releaseBuffers() {
+    Outgoing fresh = new Outgoing();
+    fresh.localSender = outgoing.localSender;
+    outgoing = fresh;
+    scratch = new ByteWriter();
+  }
+
+  private void checkExists(Fjm2Destination temporary) throws JMSException, BusException {
+    Duration patience = Temporaries.isOf(origin, temporary) ? Duration.ZERO : DISCOVERY;
+    if (!bus.awaitSubscriber(temporary.address(), patience)) {
+      throw new InvalidDestinationException(
+          "The temporary destination "
+              + TopicNames.printable(temporary.address())
+              + " is gone: it was deleted, or its connection is closed or out of reach.");
+    }
+  }
+
+  /** Hands the transaction's messages to the bus, or none of them; null if there were none. */
+  @Nullable CompletableFuture<Void> commit() throws BusException {
+    return Objects.requireNonNull(transaction).commit(publisher);
+  }
+
+  void rollback() {
+    Objects.requireNonNull(transaction).clear();
+  }
+}

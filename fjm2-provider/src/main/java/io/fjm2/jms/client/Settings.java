@@ -1,0 +1,37 @@
+package io.fjm2.jms.client;
+
+import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.Options;
+import io.fjm2.jms.Errors;
+import io.fjm2.jms.message.ObjectPolicy;
+import jakarta.jms.JMSException;
+import java.time.Duration;
+
+/** A URL, with the options that the JMS layer uses read once. */
+public record Settings(
+    Fjm2Url url,
+    String clientId,
+    boolean asyncSend,
+    Duration sendTimeout,
+    int maxMessageSize,
+    int maxRedeliveries,
+    int maxUnacknowledged,
+    ObjectPolicy objectPolicy) {
+
+  public static Settings parse(String text) throws JMSException {
+    try {
+      Fjm2Url url = Fjm2Url.parse(text);
+      return new Settings(
+          url,
+          url.get(Options.CLIENT_ID),
+          url.get(Options.ASYNC_SEND),
+          url.get(Options.SEND_TIMEOUT),
+          url.get(Options.MAX_MESSAGE_SIZE),
+          url.get(Options.MAX_REDELIVERIES),
+          url.get(Options.MAX_UNACKNOWLEDGED),
+          new ObjectPolicy(url.get(Options.TRUSTED_PACKAGES), url.get(Options.MAX_OBJECT_DEPTH)));
+    } catch (IllegalArgumentException e) {
+      throw Errors.causedBy(new JMSException(e.getMessage(), "BAD_URL"), e);
+    }
+  }
+}

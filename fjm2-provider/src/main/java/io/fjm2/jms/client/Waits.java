@@ -1,0 +1,26 @@
+package io.fjm2.jms.client;
+
+/** Waiting in a close, which frameworks often call on a thread that they have just interrupted. */
+final class Waits {
+  interface Wait {
+    void run() throws InterruptedException;
+  }
+
+  private Waits() {}
+
+  /** Sees the wait through, and leaves the interrupt flag as it would have been. */
+  static void uninterruptibly(Wait wait) {
+    boolean interrupted = false;
+    for (boolean done = false; !done; ) {
+      try {
+        wait.run();
+        done = true;
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.fjm2.jms.destination;
+
+import io.fjm2.jms.Errors;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+
+/** A queue. Without a store it can be named, as in JMSReplyTo, but not used. */
+public sealed class Fjm2Queue extends Fjm2Destination implements Queue permits Fjm2TemporaryQueue {
+  private static final long serialVersionUID = 1;
+
+  Fjm2Queue(String address) {
+    super(address);
+  }
+
+  @Override
+  public final String getQueueName() {
+    return name();
+  }
+
+  @Override
+  public final void checkReceivable() throws JMSException {
+    if (!isTemporary()) {
+      throw Errors.needsStore("Queues");
+    }
+    super.checkReceivable();
+  }
+}

@@ -1,0 +1,111 @@
+package io.fjm2.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+
+/** A process that a test starts, with its output collected. Closing it kills it. */
+public final class Child implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+  private final Process process;
+  private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+  private final List<Thread> collectors;
+
+  public Child(List<String> command) throws IOException {
+    process = new ProcessBuilder(command).start();
+    collectors =
+        List.of(collect(process.getInputStream(), out), collect(process.getErrorStream(), err));
+  }
+
+  /** Returns the command line of a JVM that starts quickly. */
+  public static List<String> java(String... arguments) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    return Stream.concat(
+            Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Stream.of(arguments))
+        .toList();
+  }
+
+  /** Returns the command line that runs a class of the tests. */
+  public static List<String> java(Class<?> main, String... arguments) {
+    List<String> start = java("-cp", System.getProperty("java.class.path"), main.getName());
+    return Stream.concat(start.stream(), Stream.of(arguments)).toList();
+  }
+
+  private static Thread collect(InputStream from, OutputStream to) {
+    Thread thread = new Thread(new FutureTask<>(() -> from.transferTo(to)));
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public String out() {
+    return out.toString(UTF_8);
+  }
+
+  public String err() {
+    return err.toString(UTF_8);
+  }
+
+  /** Writes the whole of its standard input. */
+  public Child input(byte[] bytes) throws IOException {
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(bytes);
+    }
+    return this;
+  }
+
+  public void tell(String line) throws IOException {
+    process.getOutputStream().write((line + "\n").getBytes(UTF_8));
+    process.getOutputStream().flush();
+  }
+
+  /** Waits for text on either output. */
+  public Child awaitText(String text) {
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(10))
+        .untilAsserted(() -> assertThat(out() + err()).contains(text));
+    return this;
+  }
+
+  /** Returns the exit code, once all output is in. */
+  public int awaitExit() throws InterruptedException {
+    assertThat(process.waitFor(PATIENCE.toSeconds(), SECONDS)).as("exit, after %s", err()).isTrue();
+    for (Thread collector : collectors) {
+      collector.join(PATIENCE.toMillis());
+    }
+    return process.exitValue();
+  }
+
+  public Child awaitSuccess() throws InterruptedException {
+    assertThat(awaitExit()).as("the exit code, after %s", err()).isZero();
+    return this;
+  }
+
+  @Override
+  public void close() {
+    process.descendants().forEach(ProcessHandle::destroyForcibly);
+    process.destroyForcibly();
+  }
+}

@@ -1,0 +1,67 @@
+package io.fjm2.testing;
+
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Separate hosts on a private network. It takes root: elsewhere, a test that asks for one is
+ * skipped.
+ */
+public final class Lan implements AutoCloseable {
+  public static final String URL = "fjm2://239.255.70.2:17002";
+
+  private final String script;
+
+  /** Keeps the network alive. */
+  private final Child holder;
+
+  public Lan(int hosts) throws IOException {
+    script = findScript().toString();
+    holder =
+        new Child(List.of(script, "lan", Integer.toString(hosts), "sh", "-c", "echo built; cat"));
+    await().until(() -> holder.out().contains("built") || !holder.isAlive());
+    assumeTrue(holder.isAlive(), () -> "needs network namespaces: " + holder.err());
+  }
+
+  /**
+   * A relative path is looked for here and in each folder above, since a test runs in its module.
+   */
+  private static Path findScript() {
+    assumeTrue(
+        System.getProperty("user.name").equals("root"), "needs root, for network namespaces");
+    String name = System.getProperty("fjm2.testnet", "benchmarks/testnet");
+    Optional<Path> script =
+        Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+            .map(folder -> folder.resolve(name))
+            .filter(Files::isExecutable)
+            .findFirst();
+    assumeTrue(script.isPresent(), "needs the script " + name);
+    return script.orElseThrow();
+  }
+
+  /** Starts a command on a host: h1, h2 and so on. */
+  public Child on(String host, List<String> command) throws IOException {
+    List<String> start =
+        List.of("nsenter", "-t", Long.toString(holder.pid()), "-m", "-n", script, "on", host);
+    return new Child(Stream.concat(start.stream(), command.stream()).toList());
+  }
+
+  public void setLink(String host, boolean up) throws IOException, InterruptedException {
+    try (Child ip = on(host, List.of("ip", "link", "set", "eth0", up ? "up" : "down"))) {
+      ip.awaitSuccess();
+    }
+  }
+
+  @Override
+  public void close() {
+    holder.close();
+  }
+}
