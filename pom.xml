@@ -25,6 +25,7 @@
     <module>fjm2-provider/integration/frameworks</module>
     <module>fjm2-provider/integration/spring-boot-3</module>
     <module>fjm2-provider/integration/spring-boot-4</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,2 @@
+/** ActiveMQ Classic in the races. */
+package io.fjm2.race.activemq;

@@ -1,0 +1,105 @@
+package io.fjm2.race.aeron;
+
+import io.aeron.Aeron;
+import io.aeron.ExclusivePublication;
+import io.aeron.FragmentAssembler;
+import io.aeron.Publication;
+import io.aeron.Subscription;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
+import io.fjm2.race.Case;
+import io.fjm2.race.Client;
+import io.fjm2.race.Contender;
+import io.fjm2.race.Faults;
+import io.fjm2.race.Hosts;
+import io.fjm2.race.Pairs;
+import io.fjm2.race.Sample;
+import io.fjm2.race.Setting;
+import io.fjm2.race.Topic;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.agrona.concurrent.YieldingIdleStrategy;
+
+/** Aeron over multicast. Its options are its system properties, less the leading "aeron.". */
+public final class AeronContender implements Contender {
+  private static final String UNDER_LOSS = "";
+  private static final int STREAM = 1;
+  private static final int FRAGMENTS_A_POLL = 256;
+
+  @Override
+  public Client connect(Case race, Map<String, String> options) {
+    Map<String, String> tuning = new LinkedHashMap<>();
+    if (race.has(Setting.LOSS)) {
+      tuning.putAll(Pairs.parse(UNDER_LOSS, " "));
+    }
+    tuning.putAll(options);
+    tuning.forEach((name, value) -> System.setProperty("aeron." + name, value));
+    MediaDriver driver =
+        MediaDriver.launchEmbedded(
+            new MediaDriver.Context()
+                .threadingMode(ThreadingMode.SHARED)
+                .sharedIdleStrategy(new YieldingIdleStrategy())
+                .mtuLength(1472)
+                .socketSndbufLength(4 << 20)
+                .socketRcvbufLength(4 << 20)
+                .initialWindowLength(2 << 20));
+    Aeron aeron =
+        Aeron.connect(
+            new Aeron.Context()
+                .aeronDirectoryName(driver.aeronDirectoryName())
+                .errorHandler(Faults::record));
+    return new AeronClient(aeron, race, Pairs.format(tuning, " "));
+  }
+
+  private record AeronClient(Aeron aeron, Case race, String tuning) implements Client {
+    private static String channel(Topic topic) {
+      String endpoint = topic == Topic.DATA ? "239.255.71.1:17100" : "239.255.71.3:17102";
+      return "aeron:udp?endpoint=" + endpoint + "|interface=" + Hosts.SUBNET;
+    }
+
+    @Override
+    public Sender sender(Topic topic, int priority, long timeToLiveMs) {
+      // With the group's size given, nothing is sent until every subscriber has joined.
+      String flowControl = "|fc=min,g:/" + race.number(Setting.SUBSCRIBERS);
+      ExclusivePublication publication =
+          aeron.addExclusivePublication(channel(topic) + flowControl, STREAM);
+      UnsafeBuffer buffer = new UnsafeBuffer();
+      return body -> {
+        buffer.wrap(body);
+        for (long result; (result = publication.offer(buffer)) < 0; ) {
+          if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
+            throw new IllegalStateException(Publication.errorString(result));
+          }
+          YieldingIdleStrategy.INSTANCE.idle();
+        }
+      };
+    }
+
+    @Override
+    public void subscribe(Topic topic, Receiver receiver) {
+      Subscription subscription = aeron.addSubscription(channel(topic), STREAM);
+      byte[] scratch = new byte[race.number(Setting.SIZE)];
+      FragmentAssembler assembler =
+          new FragmentAssembler(
+              (buffer, offset, length, header) -> {
+                buffer.getBytes(offset, scratch, 0, length);
+                receiver.receive(scratch, 0, length);
+              });
+      Runnable poller =
+          () -> {
+            while (!subscription.isClosed()) {
+              YieldingIdleStrategy.INSTANCE.idle(subscription.poll(assembler, FRAGMENTS_A_POLL));
+            }
+          };
+      new Thread(poller, "race-poller").start();
+    }
+
+    @Override
+    public void report(Sample sample) {
+      if (!tuning.isEmpty()) {
+        sample.put(Sample.NOTE, tuning);
+      }
+    }
+  }
+}

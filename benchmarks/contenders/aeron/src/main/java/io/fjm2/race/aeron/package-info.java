@@ -1,0 +1,2 @@
+/** Aeron in the races. */
+package io.fjm2.race.aeron;

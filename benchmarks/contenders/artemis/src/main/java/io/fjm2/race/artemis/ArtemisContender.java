@@ -1,0 +1,49 @@
+package io.fjm2.race.artemis;
+
+import io.fjm2.race.Case;
+import io.fjm2.race.Client;
+import io.fjm2.race.Contender;
+import io.fjm2.race.Hosts;
+import io.fjm2.race.Pairs;
+import io.fjm2.race.Setting;
+import io.fjm2.race.jms.JmsClient;
+import jakarta.jms.JMSException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.activemq.artemis.core.config.Configuration;
+import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+
+/** Artemis, with its core protocol. Its options are those of its client's URL. */
+public final class ArtemisContender implements Contender {
+  private static final String URL = "tcp://" + Hosts.address(Hosts.BROKER) + ":61616";
+
+  @Override
+  public void startBroker() throws Exception {
+    Configuration configuration =
+        new ConfigurationImpl()
+            .setPersistenceEnabled(false)
+            .setSecurityEnabled(false)
+            .setJMXManagementEnabled(false)
+            .addAcceptorConfiguration("tcp", URL)
+            .addAddressSetting(
+                "#",
+                new AddressSettings()
+                    .setMaxSizeBytes(16 << 20)
+                    .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
+    new EmbeddedActiveMQ().setConfiguration(configuration).start();
+  }
+
+  @Override
+  public Client connect(Case race, Map<String, String> options) throws JMSException {
+    Map<String, String> query = new LinkedHashMap<>();
+    if (race.text(Setting.DELIVERY).equals("async")) {
+      query.put("confirmationWindowSize", "1048576"); // without one, such sends are not pipelined
+    }
+    query.putAll(options);
+    return new JmsClient(new ActiveMQConnectionFactory(URL + "?" + Pairs.format(query, "&")), race);
+  }
+}

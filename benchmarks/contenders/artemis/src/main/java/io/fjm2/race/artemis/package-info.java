@@ -1,0 +1,2 @@
+/** Artemis in the races. */
+package io.fjm2.race.artemis;

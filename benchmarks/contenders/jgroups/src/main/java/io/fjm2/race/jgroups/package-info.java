@@ -1,0 +1,2 @@
+/** JGroups in the races. */
+package io.fjm2.race.jgroups;

@@ -1,0 +1,21 @@
+package io.fjm2.race;
+
+/** What a worker does. */
+public enum Role {
+  BROKER,
+  SUBSCRIBER,
+  /** Sends as fast as it is let. */
+  PUBLISHER,
+  /** Sends at the case's pace, with its time-to-live. */
+  PACED_PUBLISHER,
+  /** Takes a second over each message. */
+  SLOW_SUBSCRIBER,
+  /** Sends bulk at priority 0 as fast as it is let, and paced messages at priority 9. */
+  PRIORITY_PUBLISHER,
+  PRIORITY_SUBSCRIBER,
+  PING,
+  ECHO,
+  TCP_SOURCE,
+  /** A subscriber that also takes the TCP flow, so that both pass one bottleneck. */
+  TCP_SINK
+}

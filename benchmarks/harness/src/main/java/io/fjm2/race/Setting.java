@@ -1,0 +1,55 @@
+package io.fjm2.race;
+
+import java.util.Locale;
+
+/** Everything that tells one case of a race from another. Each is an option of the command. */
+public enum Setting {
+  WORKLOAD("throughput", "throughput|latency|tcp|priority|slow-consumer", "What to measure."),
+  SIZE("100", "[1-9]\\d{2,7}|[2-9]\\d|1[6-9]", "Bytes in a message's body, 16 or more."),
+  PUBLISHERS("1", "[1-9]|[1-5]\\d", "Publishing hosts, under 60."),
+  SUBSCRIBERS("1", "[1-9]|[1-5]\\d", "Subscribing hosts, under 60."),
+  WIRE("false", "true|false", "Split offloaded bursts into frames on the way to every host."),
+  LOSS("0", "\\d{1,2}(\\.\\d{1,2})?", "Percent of UDP packets dropped at each subscriber."),
+  RATE("none", "none|[1-9]\\d*[kmg]bit", "A bottleneck before each subscriber, such as 100mbit."),
+  DELIVERY("non-persistent", "non-persistent|persistent|async", "async is pipelined persistent."),
+  TRANSACTION("0", "\\d{1,6}", "Messages in a commit; 0 for no transactions."),
+  SHAPE("bytes", "bytes|text|map|properties", "The kind of JMS message."),
+  SELECTORS("0", "\\d{1,6}", "Further consumers at each subscriber, whose selectors never match."),
+  INDEXABLE("true", "true|false", "Whether an index can serve those selectors."),
+  IDLE_TOPICS("0", "\\d{1,6}", "Further consumers at each subscriber, on topics with no traffic."),
+  PACE("1000", "[1-9]\\d{0,7}", "Messages a second, in the priority and slow-consumer workloads."),
+  TIME_TO_LIVE("1000", "\\d{1,7}", "Milliseconds, in the slow-consumer workload.");
+
+  private final String standard;
+  private final String pattern;
+  private final String help;
+
+  Setting(String standard, String pattern, String help) {
+    this.standard = standard;
+    this.pattern = pattern;
+    this.help = help;
+  }
+
+  /** Returns the name on the command line. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  public String standard() {
+    return standard;
+  }
+
+  public String help() {
+    boolean isChoice = pattern.matches("[a-z|-]+");
+    return isChoice ? help + " One of " + pattern.replace("|", ", ") + "." : help;
+  }
+
+  String validate(String value) {
+    String clean = value.strip().toLowerCase(Locale.ROOT);
+    if (!clean.matches(pattern)) {
+      throw new IllegalArgumentException(
+          "Bad value '" + value + "' for --" + key() + ". " + help());
+    }
+    return clean;
+  }
+}

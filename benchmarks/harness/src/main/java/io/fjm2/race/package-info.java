@@ -1,0 +1,2 @@
+/** What the runner, its workers and the contenders share. */
+package io.fjm2.race;

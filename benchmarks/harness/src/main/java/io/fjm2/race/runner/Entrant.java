@@ -1,0 +1,80 @@
+package io.fjm2.race.runner;
+
+import io.fjm2.race.Case;
+import io.fjm2.race.Pairs;
+import io.fjm2.race.Setting;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A contender with its tuning, written {@code NAME[:OPTION=VALUE]...}.
+ *
+ * @param label how it was written
+ * @param module its folder under {@code contenders}
+ */
+record Entrant(String label, String module, Kind kind, Map<String, String> options) {
+  static final String ALL = "fjm2-epoll,fjm2-nio,aeron,jgroups,artemis,activemq";
+
+  enum Kind {
+    FJM2,
+    PEER,
+    BROKER
+  }
+
+  static Entrant parse(String text) {
+    String[] halves = text.strip().split(":", 2);
+    String name = halves[0].toLowerCase(Locale.ROOT);
+    Map<String, String> options = Pairs.parse(halves.length > 1 ? halves[1] : "", ":");
+    return switch (name) {
+      case "fjm2-epoll", "fjm2-nio" -> {
+        options.put("transport", name.substring("fjm2-".length()));
+        yield new Entrant(text, "fjm2", Kind.FJM2, options);
+      }
+      case "aeron", "jgroups" -> new Entrant(text, name, Kind.PEER, options);
+      case "artemis", "activemq" -> new Entrant(text, name, Kind.BROKER, options);
+      default ->
+          throw new IllegalArgumentException(
+              "Unknown contender '" + name + "': expected one of " + ALL + ".");
+    };
+  }
+
+  Entrant withFjm2Options(Map<String, String> extra) {
+    if (kind != Kind.FJM2) {
+      return this;
+    }
+    Map<String, String> merged = new LinkedHashMap<>(extra);
+    merged.putAll(options);
+    return new Entrant(label, module, kind, merged);
+  }
+
+  /** Returns the flags that it needs beyond those that all are given. */
+  List<String> jvmFlags() {
+    return switch (module) {
+      case "aeron" -> List.of("--add-opens", "java.base/jdk.internal.misc=ALL-UNNAMED");
+      case "jgroups" -> List.of("-Djava.net.preferIPv4Stack=true");
+      default -> List.of();
+    };
+  }
+
+  boolean canRun(Case race) {
+    return switch (kind) {
+      case FJM2 -> true;
+      case PEER -> !needsJms(race);
+      case BROKER -> !race.has(Setting.LOSS); // only UDP is dropped, so they would not feel it
+    };
+  }
+
+  private static boolean needsJms(Case race) {
+    return Workload.of(race).needsJms()
+        || Stream.of(
+                Setting.DELIVERY,
+                Setting.TRANSACTION,
+                Setting.SHAPE,
+                Setting.SELECTORS,
+                Setting.IDLE_TOPICS)
+            .anyMatch(race::has);
+  }
+}

@@ -1,0 +1,33 @@
+package io.fjm2.race.runner;
+
+/** Everything that a trial can measure, in the order of the table. */
+enum Figure {
+  RATE("messages/s", Best.HIGHEST),
+  SELECTOR_COST("ns a message for each selector", Best.UNRANKED),
+  GOODPUT("goodput, Mbit/s", Best.UNRANKED),
+  REPAIR_SHARE("repairs, % of data and repair packets", Best.UNRANKED),
+  SMALLEST_SHARE("smallest publisher's share, %", Best.UNRANKED),
+  TCP_SHARE("TCP's share of goodput, %", Best.UNRANKED),
+  ROUND_TRIP_P50("round trip p50, us", Best.LOWEST),
+  ROUND_TRIP_P99("round trip p99, us", Best.LOWEST),
+  URGENT_P99("priority 9 p99, ms", Best.LOWEST),
+  BULK_P99("priority 0 p99, ms", Best.UNRANKED),
+  URGENT_TO_BULK("priority 9 p99, % of priority 0's", Best.UNRANKED),
+  PACE_KEPT("pace kept, %", Best.UNRANKED),
+  HEAP("live heap of all processes, MiB", Best.UNRANKED),
+  HEAP_GROWTH("its growth while measured, MiB", Best.UNRANKED);
+
+  enum Best {
+    HIGHEST,
+    LOWEST,
+    UNRANKED
+  }
+
+  final String label;
+  final Best best;
+
+  Figure(String label, Best best) {
+    this.label = label;
+    this.best = best;
+  }
+}

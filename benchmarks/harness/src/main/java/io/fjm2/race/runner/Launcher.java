@@ -1,0 +1,52 @@
+package io.fjm2.race.runner;
+
+import io.fjm2.race.Pairs;
+import io.fjm2.race.Role;
+import io.fjm2.race.worker.Worker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Starts networks and workers.
+ *
+ * @param home the benchmarks folder
+ * @param logs the folder for the workers' output
+ * @param extraFlags JVM flags, in which {@code %n} stands for a name unique to the worker
+ */
+record Launcher(Path home, Path logs, List<String> extraFlags) {
+  static final List<String> JVM_FLAGS =
+      List.of("-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+
+  Network network(int hosts) throws IOException {
+    return new Network(home.resolve("testnet"), hosts);
+  }
+
+  Remote worker(Network network, int host, int trial, Heat heat, Role role, int number)
+      throws IOException {
+    Entrant entrant = heat.entrant();
+    String name = role.name().toLowerCase(Locale.ROOT) + "-h" + host;
+    String uniqueName = trial + "-" + entrant.module() + "-" + name;
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_FLAGS);
+    command.addAll(entrant.jvmFlags());
+    extraFlags.forEach(flag -> command.add(flag.replace("%n", uniqueName)));
+    command.addAll(List.of("-cp", classPath(entrant), Worker.class.getName()));
+    command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));
+    command.add(Pairs.format(entrant.options(), "&"));
+    return new Remote(name, network.on(host, command), logs.resolve(uniqueName + ".log"));
+  }
+
+  private String classPath(Entrant entrant) throws IOException {
+    Path target = home.resolve("contenders").resolve(entrant.module()).resolve("target");
+    Path dependencies = target.resolve("classpath.txt");
+    if (!Files.exists(dependencies)) {
+      throw new IOException(entrant.module() + " is not built yet: leave out --no-build.");
+    }
+    return target.resolve("classes") + ":" + Files.readString(dependencies).strip();
+  }
+}

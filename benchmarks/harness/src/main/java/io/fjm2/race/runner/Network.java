@@ -1,0 +1,64 @@
+package io.fjm2.race.runner;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A private LAN, which lasts until it is closed or this JVM ends. */
+final class Network implements AutoCloseable {
+  // Aeron keeps its buffers in /dev/shm: a private one goes away with the network.
+  private static final String HOLD = "mount -t tmpfs tmpfs /dev/shm && echo ready && exec cat";
+
+  private final String testnet;
+  private final Process holder;
+
+  Network(Path testnet, int hosts) throws IOException {
+    this.testnet = testnet.toString();
+    holder =
+        new ProcessBuilder(this.testnet, "lan", Integer.toString(hosts), "sh", "-c", HOLD)
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    if (!"ready".equals(holder.inputReader().readLine())) {
+      throw new IOException("Cannot make a test network: that takes Linux, root and iproute2.");
+    }
+  }
+
+  /** Returns the command line that runs a command on a host, in this working directory. */
+  List<String> on(int host, List<String> command) {
+    return inside("on", host, command);
+  }
+
+  /** Runs a command on a host and returns what it printed. */
+  String run(int host, String... command) throws IOException, InterruptedException {
+    return execute(on(host, List.of(command)));
+  }
+
+  /** Applies {@code wire}, {@code loss} or {@code rate} to a host. */
+  void impair(String how, int host, String... arguments) throws IOException, InterruptedException {
+    execute(inside(how, host, List.of(arguments)));
+  }
+
+  private List<String> inside(String verb, int host, List<String> arguments) {
+    List<String> line = new ArrayList<>();
+    line.addAll(List.of("nsenter", "--target=" + holder.pid(), "--net", "--mount", "--wd"));
+    line.addAll(List.of(testnet, verb, "h" + host));
+    line.addAll(arguments);
+    return line;
+  }
+
+  private static String execute(List<String> line) throws IOException, InterruptedException {
+    Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(String.join(" ", line) + " failed: " + output.strip());
+    }
+    return output;
+  }
+
+  @Override
+  public void close() throws IOException {
+    holder.getOutputStream().close();
+  }
+}

@@ -1,0 +1,127 @@
+package io.fjm2.race.runner;
+
+import io.fjm2.race.Case;
+import io.fjm2.race.Role;
+import io.fjm2.race.Sample;
+import io.fjm2.race.Setting;
+import io.fjm2.race.Topic;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Who takes part in a trial, and which figures their samples give. */
+enum Workload {
+  THROUGHPUT(Role.SUBSCRIBER, Role.PUBLISHER),
+  LATENCY(Role.ECHO, Role.PING),
+  TCP(Role.TCP_SINK, Role.PUBLISHER, Role.TCP_SOURCE),
+  PRIORITY(Role.PRIORITY_SUBSCRIBER, Role.PRIORITY_PUBLISHER),
+  SLOW_CONSUMER(Role.SUBSCRIBER, Role.PACED_PUBLISHER, Role.SLOW_SUBSCRIBER);
+
+  private static final double MIB = 1 << 20;
+
+  private final Role subscriber;
+  private final Role publisher;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  private final List<Role> bystanders;
+
+  Workload(Role subscriber, Role publisher, Role... bystanders) {
+    this.subscriber = subscriber;
+    this.publisher = publisher;
+    this.bystanders = List.of(bystanders);
+  }
+
+  static Workload of(Case race) {
+    return race.choice(Setting.WORKLOAD, Workload.class);
+  }
+
+  boolean needsJms() {
+    return this == PRIORITY || this == SLOW_CONSUMER;
+  }
+
+  /** Refuses the settings that would make the figures meaningless. */
+  void validate(Case race) {
+    List<Setting> unfit =
+        switch (this) {
+          case THROUGHPUT, SLOW_CONSUMER -> List.of();
+          case LATENCY -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS, Setting.TRANSACTION);
+          case TCP -> List.of(Setting.SUBSCRIBERS);
+          case PRIORITY -> List.of(Setting.SHAPE);
+        };
+    for (Setting setting : unfit) {
+      if (race.has(setting)) {
+        throw new IllegalArgumentException(
+            "The " + race.text(Setting.WORKLOAD) + " workload takes no --" + setting.key() + ".");
+      }
+    }
+  }
+
+  /** Lists the clients in the order in which they start, subscribers first. */
+  List<Role> roles(Case race) {
+    List<Role> roles = new ArrayList<>();
+    roles.addAll(Collections.nCopies(race.number(Setting.SUBSCRIBERS), subscriber));
+    roles.addAll(bystanders);
+    roles.addAll(Collections.nCopies(race.number(Setting.PUBLISHERS), publisher));
+    return roles;
+  }
+
+  /** Leaves out any figure that nothing arrived to give. */
+  Map<Figure, Double> figures(Case race, Snapshot start, Snapshot end) {
+    Map<Figure, Double> figures = new EnumMap<>(Figure.class);
+    double rate = end.perSecondSince(start, Sample.received(Topic.DATA));
+    double bytesPerSecond = rate * race.number(Setting.SIZE);
+    switch (this) {
+      case THROUGHPUT -> figures.put(Figure.RATE, rate);
+      case LATENCY -> {
+        figures.put(Figure.ROUND_TRIP_P50, latencyNs(end, Topic.REPLY, 50) / 1e3);
+        figures.put(Figure.ROUND_TRIP_P99, latencyNs(end, Topic.REPLY, 99) / 1e3);
+      }
+      case TCP -> {
+        double tcp = end.perSecondSince(start, Sample.TCP_BYTES);
+        figures.put(Figure.TCP_SHARE, 100 * tcp / (tcp + bytesPerSecond));
+      }
+      case PRIORITY -> {
+        double urgentNs = latencyNs(end, Topic.URGENT, 99);
+        double bulkNs = latencyNs(end, Topic.DATA, 99);
+        figures.put(Figure.URGENT_P99, urgentNs / 1e6);
+        figures.put(Figure.BULK_P99, bulkNs / 1e6);
+        figures.put(Figure.URGENT_TO_BULK, 100 * urgentNs / bulkNs);
+      }
+      case SLOW_CONSUMER -> {
+        double offered = (double) race.number(Setting.PACE) * race.number(Setting.PUBLISHERS);
+        long heap = end.sum(Sample.HEAP_BYTES);
+        figures.put(Figure.PACE_KEPT, 100 * rate / offered);
+        figures.put(Figure.HEAP, heap / MIB);
+        figures.put(Figure.HEAP_GROWTH, (heap - start.sum(Sample.HEAP_BYTES)) / MIB);
+      }
+    }
+    if (race.has(Setting.RATE) && this != LATENCY) {
+      figures.put(Figure.GOODPUT, bytesPerSecond * Byte.SIZE / 1e6);
+    }
+    if (race.has(Setting.RATE) || race.has(Setting.LOSS)) {
+      double repairs = end.perSecondSince(start, Sample.REPAIR_PACKETS);
+      double data = end.perSecondSince(start, Sample.DATA_PACKETS);
+      figures.put(Figure.REPAIR_SHARE, 100 * repairs / (data + repairs));
+    }
+    if (race.has(Setting.PUBLISHERS)) {
+      figures.put(Figure.SMALLEST_SHARE, 100 * slowestPublisher(race, start, end) / rate);
+    }
+    figures.values().removeIf(value -> !Double.isFinite(value));
+    return figures;
+  }
+
+  private static double latencyNs(Snapshot end, Topic topic, int percentile) {
+    String key = Sample.latency(topic, percentile);
+    return end.has(key) ? (double) end.max(key) : Double.NaN;
+  }
+
+  private static double slowestPublisher(Case race, Snapshot start, Snapshot end) {
+    return IntStream.range(0, race.number(Setting.PUBLISHERS))
+        .mapToDouble(number -> end.perSecondSince(start, Sample.receivedFrom(Topic.DATA, number)))
+        .min()
+        .orElseThrow();
+  }
+}

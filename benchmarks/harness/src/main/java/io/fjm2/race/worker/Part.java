@@ -1,0 +1,33 @@
+package io.fjm2.race.worker;
+
+import io.fjm2.race.Faults;
+import io.fjm2.race.Sample;
+
+/** One activity of a worker. */
+interface Part {
+  /** Work for a thread of its own. */
+  interface Task {
+    void run() throws Exception;
+  }
+
+  default void start() throws Exception {}
+
+  default void stop() {}
+
+  default void report(Sample sample) {}
+
+  static Thread spawn(String name, Task task) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                task.run();
+              } catch (Exception e) {
+                Faults.record(e);
+              }
+            },
+            "race-" + name);
+    thread.start();
+    return thread;
+  }
+}

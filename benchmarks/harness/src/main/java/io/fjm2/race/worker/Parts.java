@@ -1,0 +1,100 @@
+package io.fjm2.race.worker;
+
+import static io.fjm2.race.Client.DEFAULT_PRIORITY;
+
+import io.fjm2.race.Case;
+import io.fjm2.race.Client;
+import io.fjm2.race.Contender;
+import io.fjm2.race.Role;
+import io.fjm2.race.Sample;
+import io.fjm2.race.Setting;
+import io.fjm2.race.Topic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Puts together the parts that make up a role. */
+final class Parts {
+  private static final Payload URGENT = new Payload(Client.URGENT_SIZE, true);
+
+  private final Client client;
+  private final Case race;
+  private final int number;
+
+  private Parts(Client client, Case race, int number) {
+    this.client = client;
+    this.race = race;
+    this.number = number;
+  }
+
+  /** Sets up the role for the worker that has this number among those who play it. */
+  static List<Part> of(
+      Role role, int number, Contender contender, Case race, Map<String, String> options)
+      throws Exception {
+    if (role == Role.BROKER) {
+      contender.startBroker();
+      return List.of();
+    }
+    if (role == Role.TCP_SOURCE) {
+      return List.of(TcpFlow.source());
+    }
+    Client client = contender.connect(race, options);
+    List<Part> parts = new ArrayList<>(new Parts(client, race, number).ofClient(role));
+    parts.add(
+        new Part() {
+          @Override
+          public void report(Sample sample) {
+            client.report(sample);
+          }
+        });
+    return parts;
+  }
+
+  private List<Part> ofClient(Role role) throws Exception {
+    int pace = race.number(Setting.PACE);
+    Payload data =
+        new Payload(
+            race.number(Setting.SIZE),
+            role == Role.PRIORITY_PUBLISHER || role == Role.PRIORITY_SUBSCRIBER);
+    return switch (role) {
+      case SUBSCRIBER -> List.of(subscriber(Topic.DATA, data));
+      case TCP_SINK -> List.of(subscriber(Topic.DATA, data), TcpFlow.sink());
+      case SLOW_SUBSCRIBER -> List.of(subscribe(Topic.DATA, new SlowSubscriber()));
+      case PRIORITY_SUBSCRIBER ->
+          List.of(subscriber(Topic.DATA, data), subscriber(Topic.URGENT, URGENT));
+      case PUBLISHER ->
+          List.of(new Publisher(source(Topic.DATA, data, DEFAULT_PRIORITY, 0), Publisher.FLAT_OUT));
+      case PACED_PUBLISHER -> {
+        int timeToLiveMs = race.number(Setting.TIME_TO_LIVE);
+        yield List.of(
+            new Publisher(source(Topic.DATA, data, DEFAULT_PRIORITY, timeToLiveMs), pace));
+      }
+      case PRIORITY_PUBLISHER ->
+          List.of(
+              new Publisher(source(Topic.DATA, data, 0, 0), Publisher.FLAT_OUT),
+              new Publisher(source(Topic.URGENT, URGENT, 9, 0), pace));
+      case PING -> List.of(relay(Topic.REPLY, Topic.DATA, data, true));
+      case ECHO -> List.of(relay(Topic.DATA, Topic.REPLY, data, false));
+      case BROKER, TCP_SOURCE -> throw new IllegalArgumentException(role + " is no client");
+    };
+  }
+
+  private Source source(Topic topic, Payload payload, int priority, long timeToLiveMs)
+      throws Exception {
+    return new Source(topic, client.sender(topic, priority, timeToLiveMs), payload, number);
+  }
+
+  private Part subscriber(Topic topic, Payload payload) throws Exception {
+    return subscribe(topic, new Subscriber(topic, payload, race.number(Setting.PUBLISHERS)));
+  }
+
+  private Part relay(Topic from, Topic to, Payload payload, boolean opens) throws Exception {
+    Source outgoing = source(to, payload, DEFAULT_PRIORITY, 0);
+    return subscribe(from, new Relay(new Subscriber(from, payload, 1), outgoing, opens));
+  }
+
+  private <T extends Part & Client.Receiver> Part subscribe(Topic topic, T part) throws Exception {
+    client.subscribe(topic, part);
+    return part;
+  }
+}
