@@ -1,11 +1,14 @@
 package io.fjm2.race.fjm2;
 
+import io.fjm2.Fjm2ConnectionFactory;
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
 import io.fjm2.race.Case;
 import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
 import io.fjm2.race.Pairs;
+import io.fjm2.race.Sample;
 import io.fjm2.race.jms.JmsClient;
-import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import java.util.Map;
 import java.util.Properties;
@@ -24,6 +27,29 @@ public final class Fjm2Contender implements Contender {
     environment.setProperty(
         Context.PROVIDER_URL, "fjm2://239.255.70.2:17002?" + Pairs.format(options, "&"));
     Object factory = new InitialContext(environment).lookup("ConnectionFactory");
-    return new JmsClient((ConnectionFactory) factory, race);
+    return new CountingClient((Fjm2ConnectionFactory) factory, race);
+  }
+
+  /** The common JMS driver, with the node's counters in its samples. */
+  private static final class CountingClient extends JmsClient {
+    private final Counters counters;
+    private final String transport;
+
+    CountingClient(Fjm2ConnectionFactory factory, Case race) throws JMSException {
+      super(factory, race);
+      counters = factory.counters();
+      transport = factory.transport();
+    }
+
+    @Override
+    public void report(Sample sample) {
+      sample
+          .put(Sample.DATA_PACKETS, counters.get(Counter.DATA_SENT))
+          .put(
+              Sample.REPAIR_PACKETS,
+              counters.get(Counter.REPAIRS_SENT) + counters.get(Counter.PARITY_SENT))
+          .put("transport", transport)
+          .put("counters", counters);
+    }
   }
 }
