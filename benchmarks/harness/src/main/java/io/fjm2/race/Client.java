@@ -26,6 +26,6 @@ public interface Client {
 
   void subscribe(Topic topic, Receiver receiver) throws Exception;
 
-  /** Adds the system's own counters and notes. */
+  /** Adds the system's own counters. */
   default void report(Sample sample) {}
 }

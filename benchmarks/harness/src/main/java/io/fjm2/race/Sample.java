@@ -19,9 +19,6 @@ public final class Sample {
   /** The first thing that went wrong, if anything has. */
   public static final String FAULT = "fault";
 
-  /** A setting that the reader of the table should know of. */
-  public static final String NOTE = "note";
-
   /** Present until the worker has sent its last message. */
   public static final String SENDING = "sending";
 

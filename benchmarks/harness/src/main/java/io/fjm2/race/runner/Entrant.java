@@ -18,6 +18,14 @@ import java.util.stream.Stream;
 record Entrant(String label, String module, Kind kind, Map<String, String> options) {
   static final String ALL = "fjm2-epoll,fjm2-nio,aeron,jgroups,artemis,activemq";
 
+  /** The best that was found for each peer; with their defaults both all but stop under loss. */
+  private static final Map<String, String> TUNING_UNDER_LOSS =
+      Map.of(
+          "aeron",
+          "nak.multicast.max.backoff=100us nak.multicast.group.size=1 retransmit.unicast.linger=30us",
+          "jgroups",
+          "UDP.bundler.max_size=1400 FRAG2.frag_size=1200 NAKACK4.xmit_interval=2");
+
   enum Kind {
     FJM2,
     PEER,
@@ -48,6 +56,13 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
     Map<String, String> merged = new LinkedHashMap<>(extra);
     merged.putAll(options);
     return new Entrant(label, module, kind, merged);
+  }
+
+  Map<String, String> optionsFor(Case race) {
+    String tuning = race.has(Setting.LOSS) ? TUNING_UNDER_LOSS.getOrDefault(module, "") : "";
+    Map<String, String> merged = Pairs.parse(tuning, " ");
+    merged.putAll(options);
+    return merged;
   }
 
   /** Returns the flags that it needs beyond those that all are given. */

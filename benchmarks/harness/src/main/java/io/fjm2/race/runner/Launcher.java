@@ -37,7 +37,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     extraFlags.forEach(flag -> command.add(flag.replace("%n", uniqueName)));
     command.addAll(List.of("-cp", classPath(entrant), Worker.class.getName()));
     command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));
-    command.add(Pairs.format(entrant.options(), "&"));
+    command.add(Pairs.format(entrant.optionsFor(heat.race()), "&"));
     return new Remote(name, network.on(host, command), logs.resolve(uniqueName + ".log"));
   }
 

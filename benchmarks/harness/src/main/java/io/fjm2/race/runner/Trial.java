@@ -3,6 +3,7 @@ package io.fjm2.race.runner;
 import io.fjm2.race.Case;
 import io.fjm2.race.Command;
 import io.fjm2.race.Hosts;
+import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
@@ -45,6 +46,10 @@ final class Trial {
     race = heat.race();
     workload = Workload.of(race);
     roles = workload.roles(race);
+    Map<String, String> options = heat.entrant().optionsFor(race);
+    if (!options.equals(heat.entrant().options())) {
+      notes.add(Pairs.format(options, " "));
+    }
   }
 
   Outcome run() throws IOException, InterruptedException {
@@ -80,7 +85,7 @@ final class Trial {
       throws IOException, InterruptedException, TrialFailure {
     Remote worker = launcher.worker(network, host, number, heat, role, numberInRole);
     workers.add(worker);
-    worker.await(START_LIMIT).text(Sample.NOTE).ifPresent(notes::add);
+    worker.await(START_LIMIT);
   }
 
   /** Comes after the launch, so that every system forms its group on a clean network. */

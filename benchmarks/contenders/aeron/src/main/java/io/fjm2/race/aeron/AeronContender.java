@@ -12,29 +12,20 @@ import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
 import io.fjm2.race.Faults;
 import io.fjm2.race.Hosts;
-import io.fjm2.race.Pairs;
-import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.YieldingIdleStrategy;
 
 /** Aeron over multicast. Its options are its system properties, less the leading "aeron.". */
 public final class AeronContender implements Contender {
-  private static final String UNDER_LOSS = "";
   private static final int STREAM = 1;
   private static final int FRAGMENTS_A_POLL = 256;
 
   @Override
   public Client connect(Case race, Map<String, String> options) {
-    Map<String, String> tuning = new LinkedHashMap<>();
-    if (race.has(Setting.LOSS)) {
-      tuning.putAll(Pairs.parse(UNDER_LOSS, " "));
-    }
-    tuning.putAll(options);
-    tuning.forEach((name, value) -> System.setProperty("aeron." + name, value));
+    options.forEach((name, value) -> System.setProperty("aeron." + name, value));
     MediaDriver driver =
         MediaDriver.launchEmbedded(
             new MediaDriver.Context()
@@ -49,10 +40,10 @@ public final class AeronContender implements Contender {
             new Aeron.Context()
                 .aeronDirectoryName(driver.aeronDirectoryName())
                 .errorHandler(Faults::record));
-    return new AeronClient(aeron, race, Pairs.format(tuning, " "));
+    return new AeronClient(aeron, race);
   }
 
-  private record AeronClient(Aeron aeron, Case race, String tuning) implements Client {
+  private record AeronClient(Aeron aeron, Case race) implements Client {
     private static String channel(Topic topic) {
       String endpoint = topic == Topic.DATA ? "239.255.71.1:17100" : "239.255.71.3:17102";
       return "aeron:udp?endpoint=" + endpoint + "|interface=" + Hosts.SUBNET;
@@ -93,13 +84,6 @@ public final class AeronContender implements Contender {
             }
           };
       new Thread(poller, "race-poller").start();
-    }
-
-    @Override
-    public void report(Sample sample) {
-      if (!tuning.isEmpty()) {
-        sample.put(Sample.NOTE, tuning);
-      }
     }
   }
 }
