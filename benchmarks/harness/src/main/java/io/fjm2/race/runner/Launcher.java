@@ -18,8 +18,13 @@ import java.util.Locale;
  * @param extraFlags JVM flags, in which {@code %n} stands for a name unique to the worker
  */
 record Launcher(Path home, Path logs, List<String> extraFlags) {
-  static final List<String> JVM_FLAGS =
-      List.of("-Xms1g", "-Xmx1g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+  private static final List<String> JVM_FLAGS =
+      List.of(
+          "-Xms1g",
+          "-Xmx1g",
+          "-XX:+AlwaysPreTouch", // or page faults on new heap can halve a rate for many seconds
+          "-Djdk.net.hosts.file=/etc/hosts", // there is no name server to wait for
+          "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
   Network network(int hosts) throws IOException {
     return new Network(home.resolve("testnet"), hosts);
