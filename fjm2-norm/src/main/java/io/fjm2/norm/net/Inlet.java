@@ -1,5 +1,6 @@
 package io.fjm2.norm.net;
 
+import java.util.Arrays;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.netty.buffer.ByteBuf;
@@ -14,13 +15,16 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** Reads one socket into one reused buffer, and feeds a state machine in batches. */
+/** Reads one socket into reused buffers, and feeds a state machine in batches. */
 final class Inlet extends ChannelInboundHandlerAdapter {
   /** A GRO burst can be this long, and Netty silently cuts what does not fit. */
-  private static final int BUFFER_BYTES = 1 << 16;
+  private static final int BURST_BYTES = 1 << 16;
 
-  private static final int MAX_READS_A_BATCH = 128;
-  private static final int MAX_DATAGRAMS_A_BATCH = 128;
+  /** More than any datagram that a receiver accepts. */
+  private static final int DATAGRAM_BYTES = 17 << 10;
+
+  private static final int MAX_READS_A_BATCH = 48;
+private static final int MAX_DATAGRAMS_A_BATCH = 128;
 
   /** Datagrams this long, this many in a row, mean that a sender has more queued. */
   private static final int STREAMING_RUN = 32;
@@ -33,14 +37,17 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   private final Ticker ticker;
   private final Clock clock;
   private final ThrottledLog log;
-  private final ByteBuf buffer =
-      Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(BUFFER_BYTES)));
-  private final ByteBuffer datagram = ByteBuffer.allocate(BUFFER_BYTES);
-  private int batch;
+  private final ByteBuf[] buffers; private final ByteBuffer datagram; private int reads;
+private int batch;
   private int run;
   private long nowNs;
 
-  Inlet(PacketHandler handler, Ticker ticker, Clock clock, ThrottledLog log) {
+  Inlet(PacketHandler handler, Ticker ticker, Clock clock, ThrottledLog log, boolean readsBursts) {
+ // Epoll passes on each read before the next; NIO first does all the reads of a batch.
+ int size = readsBursts ? BURST_BYTES : DATAGRAM_BYTES;
+ buffers = new ByteBuf[readsBursts ? 1 : MAX_READS_A_BATCH];
+ Arrays.setAll(buffers, unused -> Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
+ datagram = ByteBuffer.allocate(size);
     this.handler = handler;
     this.ticker = ticker;
     this.clock = clock;
@@ -55,12 +62,12 @@ final class Inlet extends ChannelInboundHandlerAdapter {
         return new MaxMessageHandle() {
           @Override
           public int guess() {
-            return BUFFER_BYTES;
+            return datagram.capacity();
           }
 
           @Override
           public ByteBuf allocate(ByteBufAllocator unused) {
-            return buffer.clear();
+            return buffers[reads++ % buffers.length].clear();
           }
         };
       }
@@ -90,7 +97,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   public void channelReadComplete(ChannelHandlerContext context) {
     boolean nap =
         batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
-    batch = 0;
+    batch = 0; reads = 0;
     ticker.tick();
     if (nap) {
       // Waking us for each datagram of a stream costs its sender more than the datagram does.

@@ -99,7 +99,7 @@ public final class UdpTransport {
     Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
     for (UdpSocket socket : listening) {
       Channel channel = socket.channel();
-      Inlet inlet = new Inlet(handler, ticker, clock, log);
+      Inlet inlet = new Inlet(handler, ticker, clock, log, factory != NioSocket.FACTORY);
       channel
           .eventLoop()
           .execute(
