@@ -119,7 +119,7 @@ final class UdpWiring implements Wiring {
             lane,
             new Transmitter(
                 requireNonNull(core).lane(lane),
-                transport.openOutlet(DSCP[lane]),
+                Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane])),
                 clock,
                 Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash)));
       } catch (IOException e) {

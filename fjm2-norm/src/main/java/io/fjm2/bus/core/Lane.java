@@ -1,7 +1,9 @@
 package io.fjm2.bus.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import io.fjm2.bus.inbox.SpinLock;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.wire.RecordWriter;
 import io.fjm2.norm.net.Transmitter;
@@ -16,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,10 @@ public final class Lane implements Transmitter.Source {
 
   static final CompletableFuture<Void> CONFIRMED = CompletableFuture.completedFuture(null);
 
-  final ReentrantLock lock = new ReentrantLock();
+  private static final int FLOOD_WRITES = 24;
+  private static final long FLOOD_NAP_NS = MICROSECONDS.toNanos(50);
+
+  final SpinLock lock = new SpinLock();
   final int index;
 
   private final NodeContext node;
@@ -39,6 +43,9 @@ public final class Lane implements Transmitter.Source {
   private long audiencesVersion;
   private long deadlineNs = Long.MAX_VALUE;
   private boolean writerWaits;
+
+  /** Sends since the lane last ran dry. */
+  private long writes;
 
   /** Whether the lane has run dry, so that the next write must wake it. */
   private boolean asleep = true;
@@ -63,8 +70,7 @@ public final class Lane implements Transmitter.Source {
       long nowNs = node.host.nanoTime();
       boolean any = sender.poll(out, nowNs);
       if (!any) {
-        deadlineNs = sender.deadlineNs(nowNs);
-        asleep = !sender.hasUnsent();
+        rest(nowNs);
       }
       if (writerWaits && sender.hasAmpleRoom()) {
         writerWaits = false;
@@ -132,6 +138,7 @@ public final class Lane implements Transmitter.Source {
       audience.end = end;
       sender.owe(audience.members, start, end);
     }
+    writes++;
     boolean wake = asleep;
     asleep = false;
     return wake;
@@ -258,6 +265,18 @@ public final class Lane implements Transmitter.Source {
                                 && !audience.members.get(i).hasConfirmed(audience.end)))
                 .mapToObj(i -> audience.nodes.get(i).peer.origin.name())
                 .toList());
+  }
+
+  /**
+   * Under a flood the thread naps and comes back by itself: being woken for every few messages
+   * would cost the publisher more than writing them does.
+   */
+  private void rest(long nowNs) {
+    boolean flooded = writes >= FLOOD_WRITES;
+    writes = 0;
+    deadlineNs =
+        Math.min(sender.deadlineNs(nowNs), flooded ? nowNs + FLOOD_NAP_NS : Long.MAX_VALUE);
+    asleep = !flooded && !sender.hasUnsent();
   }
 
   private Member admit(Downstream subscriber) {

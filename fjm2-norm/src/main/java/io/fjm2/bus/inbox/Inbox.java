@@ -1,23 +1,25 @@
 package io.fjm2.bus.inbox;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.fjm2.bus.message.Envelope;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the subscriptions of one session share: one lock and one wake-up. Safe for any thread. */
 public final class Inbox {
-  final ReentrantLock lock = new ReentrantLock();
+  private static final long IDLE_CHECK_NS = MICROSECONDS.toNanos(200);
 
-  private final Condition changed = lock.newCondition();
-  private final Condition idle = lock.newCondition();
+  final SpinLock lock = new SpinLock();
 
   /** Subscriptions with a handler and perhaps a message, in turn. */
   private final ArrayDeque<Subscription> ready = new ArrayDeque<>();
@@ -25,20 +27,21 @@ public final class Inbox {
   /** Subscriptions with a handler and a message that is not yet due. */
   private final Set<Subscription> delaying = new HashSet<>();
 
+  private final List<Thread> waiters = new ArrayList<>(1);
+
+  /** Odd while a handler runs. Only the dispatching thread changes it. */
+  private final AtomicLong handlerPhase = new AtomicLong();
+
+  private long dispatcherId;
   private boolean paused = true;
   private boolean woken;
   private volatile @Nullable Thread listenerThread;
 
-  /**
-   * The id of the thread that is inside a handler, or 0. Not a reference, to spare the collector.
-   */
-  private volatile long handlingThread;
-
-  private volatile boolean idleAwaited;
-
   /** While paused, as it is at first, nothing is handed out. */
   public void setPaused(boolean paused) {
-    signalAfter(() -> this.paused = paused);
+    lock.lock();
+    this.paused = paused;
+    unlockAndWake();
   }
 
   /** Names the thread whose sends must never wait for this inbox's own backlogs. */
@@ -48,7 +51,9 @@ public final class Inbox {
 
   /** Makes the current or the next {@link #dispatch} return false. */
   public void wakeUp() {
-    signalAfter(() -> woken = true);
+    lock.lock();
+    woken = true;
+    unlockAndWake();
   }
 
   /**
@@ -83,7 +88,8 @@ public final class Inbox {
           break;
         }
       }
-      handlingThread = Thread.currentThread().getId();
+      dispatcherId = Thread.currentThread().getId();
+      handlerPhase.setRelease(handlerPhase.getPlain() + 1);
     } finally {
       lock.unlock();
     }
@@ -96,24 +102,19 @@ public final class Inbox {
       }
       return true;
     } finally {
-      leaveHandler();
+      handlerPhase.setRelease(handlerPhase.getPlain() + 1);
     }
   }
 
-  /** Waits until no other thread is inside a handler. */
+  /** Waits until the handler that another thread is now running, if any, has returned. */
   public void awaitIdle() throws InterruptedException {
     lock.lock();
-    try {
-      idleAwaited = true;
-      while (handlingThread != 0 && handlingThread != Thread.currentThread().getId()) {
-        idle.await();
-        idleAwaited = true;
-        if (!paused) {
-          return; // the handler that was running has returned, though the next may have begun
-        }
-      }
-    } finally {
-      lock.unlock();
+    long phase = handlerPhase.get();
+    boolean running = phase % 2 == 1 && dispatcherId != Thread.currentThread().getId();
+    lock.unlock();
+    // Polled, so that returning from a handler costs nothing while nobody waits.
+    while (running && handlerPhase.get() == phase) {
+      park(IDLE_CHECK_NS);
     }
   }
 
@@ -126,17 +127,20 @@ public final class Inbox {
   }
 
   /**
-   * Waits for a change, for at most the shorter of two times; returns what is left of the first.
+   * Lets go of the lock until something may have changed, for at most the shorter of two times.
+   * Returns what is left of the first.
    */
-  @SuppressWarnings("WaitNotInLoop") // its callers loop
   long await(long leftNs, long dueInNs) throws InterruptedException {
-    long waitNs = Math.min(leftNs, dueInNs);
-    if (waitNs == Long.MAX_VALUE) {
-      changed.await();
-      return leftNs;
+    long startNs = leftNs == Long.MAX_VALUE ? 0 : System.nanoTime();
+    waiters.add(Thread.currentThread());
+    lock.unlock();
+    try {
+      park(Math.min(leftNs, dueInNs));
+    } finally {
+      lock.lock();
+      waiters.remove(Thread.currentThread());
     }
-    long waitedNs = waitNs - changed.awaitNanos(waitNs);
-    return leftNs == Long.MAX_VALUE ? leftNs : leftNs - waitedNs;
+    return leftNs == Long.MAX_VALUE ? leftNs : leftNs - (System.nanoTime() - startNs);
   }
 
   /** Notes, with the lock held, that a subscription's backlog, handler or state has changed. */
@@ -148,7 +152,29 @@ public final class Inbox {
     if (handled && subscription.backlog.nextDueInNs() != Long.MAX_VALUE) {
       delaying.add(subscription);
     }
-    changed.signalAll();
+  }
+
+  /** The usual lone waiter is woken after the lock is free, or it would find it taken. */
+  void unlockAndWake() {
+    while (waiters.size() > 1) {
+      LockSupport.unpark(waiters.remove(waiters.size() - 1));
+    }
+    Thread last = waiters.isEmpty() ? null : waiters.remove(0);
+    lock.unlock();
+    if (last != null) {
+      LockSupport.unpark(last);
+    }
+  }
+
+  private void park(long timeoutNs) throws InterruptedException {
+    if (timeoutNs == Long.MAX_VALUE) {
+      LockSupport.park(this);
+    } else {
+      LockSupport.parkNanos(this, timeoutNs);
+    }
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
   }
 
   private void enqueue(Subscription subscription) {
@@ -183,26 +209,5 @@ public final class Inbox {
       soonestNs = Math.min(soonestNs, dueInNs);
     }
     return soonestNs;
-  }
-
-  private void leaveHandler() {
-    handlingThread = 0;
-    if (idleAwaited) {
-      signalAfter(
-          () -> {
-            idleAwaited = false;
-            idle.signalAll();
-          });
-    }
-  }
-
-  private void signalAfter(Runnable change) {
-    lock.lock();
-    try {
-      change.run();
-      changed.signalAll();
-    } finally {
-      lock.unlock();
-    }
   }
 }

@@ -112,7 +112,7 @@ public final class Subscription {
       inbox.onChanged(this);
       return full;
     } finally {
-      inbox.lock.unlock();
+      inbox.unlockAndWake();
     }
   }
 
@@ -127,7 +127,7 @@ public final class Subscription {
       noteDrained();
       return full;
     } finally {
-      inbox.lock.unlock();
+      inbox.unlockAndWake();
     }
   }
 
@@ -173,7 +173,7 @@ public final class Subscription {
       change.run();
       inbox.onChanged(this);
     } finally {
-      inbox.lock.unlock();
+      inbox.unlockAndWake();
     }
   }
 }

@@ -1,6 +1,5 @@
 package io.fjm2.norm.net;
 
-import java.util.Arrays;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.netty.buffer.ByteBuf;
@@ -12,6 +11,7 @@ import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
 import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.DatagramPacket;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -24,7 +24,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   private static final int DATAGRAM_BYTES = 17 << 10;
 
   private static final int MAX_READS_A_BATCH = 48;
-private static final int MAX_DATAGRAMS_A_BATCH = 128;
+  private static final int MAX_DATAGRAMS_A_BATCH = 128;
 
   /** Datagrams this long, this many in a row, mean that a sender has more queued. */
   private static final int STREAMING_RUN = 32;
@@ -37,17 +37,22 @@ private static final int MAX_DATAGRAMS_A_BATCH = 128;
   private final Ticker ticker;
   private final Clock clock;
   private final ThrottledLog log;
-  private final ByteBuf[] buffers; private final ByteBuffer datagram; private int reads;
-private int batch;
+  private final ByteBuf[] buffers;
+  private final ByteBuffer datagram;
+  private int reads;
+  private int batch;
   private int run;
   private long nowNs;
 
   Inlet(PacketHandler handler, Ticker ticker, Clock clock, ThrottledLog log, boolean readsBursts) {
- // Epoll passes on each read before the next; NIO first does all the reads of a batch.
- int size = readsBursts ? BURST_BYTES : DATAGRAM_BYTES;
- buffers = new ByteBuf[readsBursts ? 1 : MAX_READS_A_BATCH];
- Arrays.setAll(buffers, unused -> Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
- datagram = ByteBuffer.allocate(size);
+    // Epoll passes on each read before the next; NIO first does all the reads of a batch.
+    int size = readsBursts ? BURST_BYTES : DATAGRAM_BYTES;
+    buffers = new ByteBuf[readsBursts ? 1 : MAX_READS_A_BATCH];
+    Arrays.setAll(
+        buffers,
+        unused ->
+            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
+    datagram = ByteBuffer.allocate(size);
     this.handler = handler;
     this.ticker = ticker;
     this.clock = clock;
@@ -97,7 +102,8 @@ private int batch;
   public void channelReadComplete(ChannelHandlerContext context) {
     boolean nap =
         batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
-    batch = 0; reads = 0;
+    batch = 0;
+    reads = 0;
     ticker.tick();
     if (nap) {
       // Waking us for each datagram of a stream costs its sender more than the datagram does.

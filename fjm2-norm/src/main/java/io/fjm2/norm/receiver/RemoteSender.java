@@ -147,7 +147,7 @@ final class RemoteSender {
     startNackCycle(nowNs);
     if (listed) {
       // In a large group a repair takes several flushes, and a multicast from everyone is dear.
-      answerByGroup = flushesWithoutData++ > 2 * backoffFactor;
+      answerByGroup = flushesWithoutData++ > 2L * backoffFactor;
       watermarks.add(flush.id);
       enrolledUntilNs = nowNs + ENROLLED_NS;
       // Even an incomplete stream is answered: the sender's window runs on how far we have heard.

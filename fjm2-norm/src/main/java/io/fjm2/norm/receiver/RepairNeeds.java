@@ -71,7 +71,10 @@ final class RepairNeeds {
       }
       // If the block has ended since it was flushed, parity can serve after all.
       long blockEnd = partition.start(block + 1);
-      askWithin(object, block, preferParity && object.heard >= blockEnd ? blockEnd : Math.min(end, blockEnd));
+      askWithin(
+          object,
+          block,
+          preferParity && object.heard >= blockEnd ? blockEnd : Math.min(end, blockEnd));
     }
   }
 

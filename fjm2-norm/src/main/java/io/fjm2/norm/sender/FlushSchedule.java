@@ -59,8 +59,10 @@ final class FlushSchedule {
   long dueNs(long sent, long unsent) {
     long unflushed = transmissions.count() - flushedCount;
     boolean urgent = flushedPosition < urgentThrough && urgentThrough <= sent;
-    boolean windowNeedsIt = members.credit <= 0 || (unflushed >= interval() && members.credit - unsent <= members.window / 2);
- if (urgent || (unflushed > 0 && windowNeedsIt)) {
+    boolean windowNeedsIt =
+        members.credit <= 0
+            || (unflushed >= interval() && members.credit - unsent <= members.window / 2);
+    if (urgent || (unflushed > 0 && windowNeedsIt)) {
       return 0;
     }
     if (sent > flushedPosition) {

@@ -251,8 +251,7 @@ public final class NormSender {
   public long deadlineNs(long nowNs) {
     long deadlineNs =
         Math.min(
-            Math.min(trimAtNs, cache.deadlineNs()),
-            Math.min(admission.deadlineNs(), flushDueNs()));
+            Math.min(trimAtNs, cache.deadlineNs()), Math.min(admission.deadlineNs(), flushDueNs()));
     if (members.credit > 0 && repairs.dueNs() != Long.MAX_VALUE) {
       deadlineNs = Math.min(deadlineNs, Math.max(repairs.dueNs(), pacing.repairAtNs(nowNs)));
     }
@@ -270,9 +269,11 @@ public final class NormSender {
     }
   }
 
-  private long flushDueNs() { return flushes.dueNs(cache.sent(), end() - cache.sent()); }
+  private long flushDueNs() {
+    return flushes.dueNs(cache.sent(), end() - cache.sent());
+  }
 
- private boolean hasNewToSend() {
+  private boolean hasNewToSend() {
     return hasUnsent() && cache.sent() - SenderSettings.MAX_WINDOW < members.firstOwed;
   }
 

@@ -1,6 +1,5 @@
 package io.fjm2.norm.sender;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -8,8 +7,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 final class RoundTrip {
   static final long INITIAL_NS = MILLISECONDS.toNanos(1);
 
-  
-private static final long BASE_MEMORY_NS = SECONDS.toNanos(30);
+  private static final long BASE_MEMORY_NS = SECONDS.toNanos(30);
 
   private final boolean local;
   private final long[] recentNs = new long[3];
@@ -48,9 +46,9 @@ private static final long BASE_MEMORY_NS = SECONDS.toNanos(30);
   }
 
   /**
- * Returns the round trip with every queue empty. On a LAN that is next to nothing, and taking it
- * as 0 lets a sender that arrives to a full queue see the same as the one that filled it.
- */
+   * Returns the round trip with every queue empty. On a LAN that is next to nothing, and taking it
+   * as 0 lets a sender that arrives to a full queue see the same as the one that filled it.
+   */
   long baseNs() {
     return local ? 0 : lowestNs;
   }
