@@ -51,7 +51,7 @@ final class UdpWiring implements Wiring {
   @Override
   public CoreSettings settings(NodeKey key, long originId, int pid) {
     return new CoreSettings(
-        CoreSettings.origin(originId, pid, transport.address().getHostAddress()),
+        CoreSettings.origin(originId, pid, transport.localAddress().getAddress().getHostAddress()),
         pid,
         transport.datagramSize(),
         transport.socketBufferBytes(),

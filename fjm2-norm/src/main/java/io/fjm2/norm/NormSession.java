@@ -206,6 +206,9 @@ public final class NormSession implements AutoCloseable {
     return event;
   }
 
+  /** Returns the address that this node sends from, and takes unicast at. */
+  public InetSocketAddress localAddress() { return transport.localAddress(); }
+
   /** Returns how many receivers the sender now awaits. */
   public int receiverCount() {
     return endpoint.receiverCount();

@@ -20,7 +20,10 @@ final class SimEndpoint extends SimHost {
   boolean reading = true;
   boolean keepingStream = true;
 
-  private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
+  /** If not 0, what other senders send is ignored. */
+int onlySender;
+
+private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
   private int streamLength;
 
   SimEndpoint(Simulator simulator) {
@@ -78,7 +81,7 @@ final class SimEndpoint extends SimHost {
   protected void runApplication() {
     while (reading && endpoint.hasEvent()) {
       NormEvent event = endpoint.nextEvent();
-      if (event instanceof NormEvent.StreamData data) {
+      if (onlySender != 0 && event.sender() != onlySender) { continue; } if (event instanceof NormEvent.StreamData data) {
         streamLength += data.data().length;
         stream.write(data.data(), 0, keepingStream ? data.data().length : 0);
       } else {

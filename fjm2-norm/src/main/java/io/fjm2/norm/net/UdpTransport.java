@@ -116,9 +116,7 @@ public final class UdpTransport {
     return factory.name();
   }
 
-  public InetAddress address() {
-    return address;
-  }
+  public InetSocketAddress localAddress() { return listening.get(0).channel().localAddress(); }
 
   /** Returns the largest UDP payload that fits the MTU. */
   public int datagramSize() {

@@ -1,0 +1,57 @@
+package io.fjm2.norm;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.util.List;
+import io.fjm2.bus.wire.RecordSink;
+import io.fjm2.bus.message.Style;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Keeps the messages that a reader finds. */
+final class RecordCollector implements RecordSink<String> {
+  record Message(String topic, long sequence, Style style, long id, long timestamp, ByteBuffer head, ByteBuffer body) {}
+
+  final List<Message> messages = new ArrayList<>();
+  int others;
+  int invalid;
+
+  @Override
+  public String topic(byte[] data, int offset, int length) {
+    return new String(data, offset, length, UTF_8);
+  }
+
+  @Override
+  public boolean wants(String topic) {
+    return !topic.equals("unwanted");
+  }
+
+  @Override
+  public void onMessage(String topic, long sequence, Style style, long id, long timestamp, byte[] payload, int headLength, boolean inCommit) {
+    messages.add(new Message(topic, sequence, style, id, timestamp, ByteBuffer.wrap(payload, 0, headLength),
+        ByteBuffer.wrap(payload, headLength, payload.length - headLength)));
+  }
+
+  @Override
+  public void onOversized(String topic, long sequence, boolean inCommit) {
+    others++;
+  }
+
+  @Override
+  public void onCommitBoundary(boolean start) {
+    others++;
+  }
+
+  @Override
+  public void onAdmit(int nodeId, int link, long version) {
+    others++;
+  }
+
+  @Override
+  public void onTally(int nodeId, int link, String topic, long nextSequence, long ageMs) {
+    others++;
+  }
+
+  @Override
+  public void onInvalid() {
+    invalid++;
+  }
+}
