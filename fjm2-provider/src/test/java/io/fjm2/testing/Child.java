@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** A process that a test starts, with its output collected. Closing it kills it. */
 public final class Child implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(60);
+  private static final Duration PATIENCE = Duration.ofSeconds(40);
 
   private final Process process;
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -85,7 +85,9 @@ public final class Child implements AutoCloseable {
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(10))
-        .untilAsserted(() -> assertThat(out() + err()).contains(text));
+        .until(
+            () -> (out() + err()).contains(text) || collectors.stream().noneMatch(Thread::isAlive));
+    assertThat(out() + err()).contains(text);
     return this;
   }
 

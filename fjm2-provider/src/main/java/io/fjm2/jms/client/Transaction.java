@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages that a transacted session has sent since its last commit or rollback. */
 final class Transaction {
-  /** Charged for each message, so that empty ones are bounded too. */
-  private static final int MESSAGE_OVERHEAD = 16;
+  /** What the bus charges for each message of a commit, besides its bytes. */
+  private static final int MESSAGE_OVERHEAD = 64;
 
   private final int maxBytes;
   private List<String> topics = new ArrayList<>();
@@ -24,7 +24,8 @@ final class Transaction {
   }
 
   void add(String topic, Outgoing message) throws ResourceAllocationException {
-    if (bytes + message.size() > maxBytes) {
+    long size = message.size() + MESSAGE_OVERHEAD;
+ if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
           "This message would take the transaction over "
               + maxBytes
@@ -43,7 +44,7 @@ final class Transaction {
     copy.bodyLength = message.bodyLength;
     topics.add(topic);
     messages.add(copy);
-    bytes += message.size() + MESSAGE_OVERHEAD;
+    bytes += size;
   }
 
   @Nullable CompletableFuture<Void> commit(Publisher publisher) throws BusException {

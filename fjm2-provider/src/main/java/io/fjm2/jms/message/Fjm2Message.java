@@ -160,8 +160,10 @@ public class Fjm2Message extends StampedMessage {
     head().correlationId = correlationId == null ? null : correlationId.clone();
   }
 
-  @Override
-  public final @Nullable String getJMSType() throws JMSException {
+  final boolean hasBinaryCorrelationId() throws JMSException {
+ return head().correlationId instanceof byte[]; }
+
+ @Override public final @Nullable String getJMSType() throws JMSException {
     return head().type;
   }
 
