@@ -67,14 +67,19 @@ class ClassLoaderTest {
     }
     loaders.add(deploy(args[0], false));
     await().untilAsserted(() -> assertThat(resources()).isSubsetOf(before));
-    await()
-        .untilAsserted(
-            () -> {
-              assertThat(Thread.getAllStackTraces().keySet()).map(Thread::getName).noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*"));
-              // A thread-local or a shutdown hook would keep its loader.
-              System.gc();
-              assertThat(loaders).allMatch(loader -> loader.refersTo(null));
-            });
+    await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).map(Thread::getName).noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*")));
+    displaceLastRecord();
+    // A thread-local or a shutdown hook would keep its loader.
+    await().untilAsserted(() -> {
+      System.gc();
+      assertThat(loaders).allMatch(loader -> loader.refersTo(null));
+    });
+  }
+
+  /** JDK 17 keeps the last record class whose methods it linked, in the caches of ObjectMethods. */
+  private static void displaceLastRecord() {
+    record Later(String text) {}
+    assertThat(new Later("a")).isEqualTo(new Later("a")).hasSameHashCodeAs(new Later("a")).hasToString("Later[text=a]");
   }
 
   private static WeakReference<ClassLoader> deploy(String url, boolean closeFactory) throws Exception {
@@ -119,7 +124,7 @@ class ClassLoaderTest {
   @ParameterizedTest
   @CsvSource({"nio, 50", "auto, 3"})
   void nothingOfTheProviderOutlivesItsApplication(String transport, String deployments) throws Exception {
-    try (Child container = new Child(Child.java(ClassLoaderTest.class, Urls.localhost() + "?transport=" + transport, deployments))) {
+    try (Child container = new Child(Child.java("-XX:SoftRefLRUPolicyMSPerMB=0", "-cp", System.getProperty("java.class.path"), getClass().getName(), Urls.localhost() + "?transport=" + transport, deployments))) {
       container.awaitSuccess();
     }
   }

@@ -20,6 +20,7 @@ import jakarta.jms.TextMessage;
 import io.fjm2.testing.Urls;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
+import org.apache.camel.Route;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.component.jms.JmsConsumer;
@@ -50,7 +51,10 @@ class CamelBridgeTest {
       MessageConsumer orders = here.createConsumer(here.createTopic("orders"));
       MessageConsumer prices = there.createConsumer(there.createQueue("prices"));
       camel.start();
-      await().until(() -> camel.getRoutes().stream().allMatch(route -> ((JmsConsumer) route.getConsumer()).getListenerContainer() instanceof DefaultMessageListenerContainer container && container.isRegisteredWithDestination()));
+      for (Route route : camel.getRoutes()) {
+ var container = ((JmsConsumer) route.getConsumer()).getListenerContainer();
+ await().until(((DefaultMessageListenerContainer) container)::isRegisteredWithDestination);
+}
 
       crosses(there, there.createQueue("orders"), orders);
       crosses(here, here.createTopic("prices"), prices);
