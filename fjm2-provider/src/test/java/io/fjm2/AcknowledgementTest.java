@@ -4,25 +4,27 @@ import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.BlockingQueue;
+
 import io.fjm2.api.Counter;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import jakarta.jms.JMSException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
 import io.fjm2.testing.LogCapture;
+import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
-import org.junit.jupiter.params.ParameterizedTest;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.Topic;
 import jakarta.jms.TransactionRolledBackException;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class AcknowledgementTest extends JmsFixture {
   private static String describe(Message message) throws JMSException {
     int count = message.getIntProperty("JMSXDeliveryCount");
@@ -45,7 +47,8 @@ class AcknowledgementTest extends JmsFixture {
 
     client.recover();
 
-    assertThat(List.of(describe(next(first)), describe(next(first)), describe(next(first)))).containsExactly("b2", "c2", "d1");
+    assertThat(List.of(describe(next(first)), describe(next(first)), describe(next(first))))
+        .containsExactly("b2", "c2", "d1");
     assertThat(describe(next(second))).isEqualTo("b2");
     client.close();
     assertThatThrownBy(a::acknowledge).isInstanceOf(jakarta.jms.IllegalStateException.class);
@@ -58,20 +61,24 @@ class AcknowledgementTest extends JmsFixture {
     MessageConsumer deadLetters = session.createConsumer(session.createTopic("$fjm2.deadLetters"));
     Session failing = connect("maxRedeliveries=2").createSession(mode);
     BlockingQueue<String> seen = new LinkedBlockingQueue<>();
-    failing.createConsumer(topic).setMessageListener(listener(message -> {
-      seen.add(describe(message));
-      if (message.getBody(String.class).equals("b")) {
-        switch (failure) {
-          case "recover" -> failing.recover();
-          case "rollback" -> failing.rollback();
-          default -> throw new AssertionError("this listener fails on purpose");
-        }
-      } else if (failing.getTransacted()) {
-        failing.commit();
-      } else {
-        message.acknowledge();
-      }
-    }));
+    failing
+        .createConsumer(topic)
+        .setMessageListener(
+            listener(
+                message -> {
+                  seen.add(describe(message));
+                  if (message.getBody(String.class).equals("b")) {
+                    switch (failure) {
+                      case "recover" -> failing.recover();
+                      case "rollback" -> failing.rollback();
+                      default -> throw new AssertionError("this listener fails on purpose");
+                    }
+                  } else if (failing.getTransacted()) {
+                    failing.commit();
+                  } else {
+                    message.acknowledge();
+                  }
+                }));
 
     try (LogCapture log = new LogCapture()) {
       send("a", "b", "c");
@@ -91,10 +98,15 @@ class AcknowledgementTest extends JmsFixture {
   @Test
   void aThrowingListenerThatAcknowledgesForItselfGetsTheNextMessage() throws Exception {
     BlockingQueue<String> seen = new LinkedBlockingQueue<>();
-    connection.createSession(CLIENT_ACKNOWLEDGE).createConsumer(topic).setMessageListener(listener(message -> {
-      seen.add(describe(message));
-      throw new IOException("this listener fails on purpose");
-    }));
+    connection
+        .createSession(CLIENT_ACKNOWLEDGE)
+        .createConsumer(topic)
+        .setMessageListener(
+            listener(
+                message -> {
+                  seen.add(describe(message));
+                  throw new IOException("this listener fails on purpose");
+                }));
 
     send("a", "b");
 
@@ -122,7 +134,8 @@ class AcknowledgementTest extends JmsFixture {
 
     for (int i = 1; i <= 2; i++) {
       MapMessage received = (MapMessage) next(consumer);
-      assertThat(List.of(received.getInt("n"), received.getIntProperty("p"))).containsExactly(i, -i);
+      assertThat(List.of(received.getInt("n"), received.getIntProperty("p")))
+          .containsExactly(i, -i);
     }
     assertThat(consumer.receiveNoWait()).isNull();
   }
@@ -154,11 +167,14 @@ class AcknowledgementTest extends JmsFixture {
     MessageProducer sender = transacted.createProducer(topic);
     AtomicInteger accepted = new AtomicInteger();
 
-    assertThatThrownBy(() -> {
-      for (; accepted.get() < 5000; accepted.incrementAndGet()) {
-        sender.send(transacted.createTextMessage("x"));
-      }
-    }).isInstanceOf(ResourceAllocationException.class).hasMessageContaining("commit first");
+    assertThatThrownBy(
+            () -> {
+              for (; accepted.get() < 5000; accepted.incrementAndGet()) {
+                sender.send(transacted.createTextMessage("x"));
+              }
+            })
+        .isInstanceOf(ResourceAllocationException.class)
+        .hasMessageContaining("commit first");
 
     transacted.commit();
     assertThat(drain(consumer)).hasSize(accepted.get());
@@ -182,6 +198,7 @@ class AcknowledgementTest extends JmsFixture {
   void eachModeRefusesTheOthersCalls() {
     assertThatThrownBy(session::commit).isInstanceOf(jakarta.jms.IllegalStateException.class);
     assertThatThrownBy(session::rollback).isInstanceOf(jakarta.jms.IllegalStateException.class);
-    assertThatThrownBy(() -> connection.createSession(SESSION_TRANSACTED).recover()).isInstanceOf(jakarta.jms.IllegalStateException.class);
+    assertThatThrownBy(() -> connection.createSession(SESSION_TRANSACTED).recover())
+        .isInstanceOf(jakarta.jms.IllegalStateException.class);
   }
 }

@@ -4,28 +4,29 @@ import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
+
 import io.fjm2.testing.Child;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import jakarta.jms.Destination;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.HashSet;
-import java.io.IOException;
-import jakarta.jms.JMSContext;
-import java.util.List;
-import jakarta.jms.Message;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.Serializable;
-import java.util.Set;
 import io.fjm2.testing.Urls;
+import jakarta.jms.Destination;
+import jakarta.jms.JMSContext;
+import jakarta.jms.Message;
+import java.io.File;
+import java.io.IOException;
+import java.io.Serializable;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A container deploys and undeploys an application again and again, on threads that live on. */
 class ClassLoaderTest {
@@ -63,40 +64,60 @@ class ClassLoaderTest {
     List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
     for (int i = 0; i < Integer.parseInt(args[1]); i++) {
       loaders.add(deploy(args[0], true));
-      assertThat(resources()).as("sockets and MBeans just after a factory's close").isSubsetOf(before);
+      assertThat(resources())
+          .as("sockets and MBeans just after a factory's close")
+          .isSubsetOf(before);
     }
     loaders.add(deploy(args[0], false));
     await().untilAsserted(() -> assertThat(resources()).isSubsetOf(before));
-    await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).map(Thread::getName).noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*")));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(Thread.getAllStackTraces().keySet())
+                    .map(Thread::getName)
+                    .noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*")));
     displaceLastRecord();
     // A thread-local or a shutdown hook would keep its loader.
-    await().untilAsserted(() -> {
-      System.gc();
-      assertThat(loaders).allMatch(loader -> loader.refersTo(null));
-    });
+    await()
+        .untilAsserted(
+            () -> {
+              System.gc();
+              assertThat(loaders).allMatch(loader -> loader.refersTo(null));
+            });
   }
 
   /** JDK 17 keeps the last record class whose methods it linked, in the caches of ObjectMethods. */
   private static void displaceLastRecord() {
     record Later(String text) {}
-    assertThat(new Later("a")).isEqualTo(new Later("a")).hasSameHashCodeAs(new Later("a")).hasToString("Later[text=a]");
+    assertThat(new Later("a"))
+        .isEqualTo(new Later("a"))
+        .hasSameHashCodeAs(new Later("a"))
+        .hasToString("Later[text=a]");
   }
 
-  private static WeakReference<ClassLoader> deploy(String url, boolean closeFactory) throws Exception {
+  private static WeakReference<ClassLoader> deploy(String url, boolean closeFactory)
+      throws Exception {
     List<URL> path = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       path.add(Path.of(entry).toUri().toURL());
     }
     // It is left open, as a lingering node may still need classes; collection closes it.
-    ClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-    Object application = loader.loadClass(Application.class.getName()).getConstructors()[0].newInstance(url, closeFactory);
+    ClassLoader loader =
+        new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    Object application =
+        loader
+            .loadClass(Application.class.getName())
+            .getConstructors()[0]
+            .newInstance(url, closeFactory);
     assertThat(((Callable<?>) application).call()).isEqualTo("hello");
     return new WeakReference<>(loader);
   }
 
   private static Set<String> resources() throws IOException {
     Set<String> found = new HashSet<>();
-    ManagementFactory.getPlatformMBeanServer().queryNames(null, null).forEach(name -> found.add(name.toString()));
+    ManagementFactory.getPlatformMBeanServer()
+        .queryNames(null, null)
+        .forEach(name -> found.add(name.toString()));
     for (Path sockets : List.of(Path.of("/proc/net/udp"), Path.of("/proc/net/udp6"))) {
       if (Files.exists(sockets)) {
         Files.readAllLines(sockets).stream()
@@ -123,8 +144,17 @@ class ClassLoaderTest {
 
   @ParameterizedTest
   @CsvSource({"nio, 50", "auto, 3"})
-  void nothingOfTheProviderOutlivesItsApplication(String transport, String deployments) throws Exception {
-    try (Child container = new Child(Child.java("-XX:SoftRefLRUPolicyMSPerMB=0", "-cp", System.getProperty("java.class.path"), getClass().getName(), Urls.localhost() + "?transport=" + transport, deployments))) {
+  void nothingOfTheProviderOutlivesItsApplication(String transport, String deployments)
+      throws Exception {
+    try (Child container =
+        new Child(
+            Child.java(
+                "-XX:SoftRefLRUPolicyMSPerMB=0",
+                "-cp",
+                System.getProperty("java.class.path"),
+                getClass().getName(),
+                Urls.localhost() + "?transport=" + transport,
+                deployments))) {
       container.awaitSuccess();
     }
   }

@@ -3,24 +3,25 @@ package io.fjm2;
 import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.BlockingQueue;
+
+import io.fjm2.testing.LogCapture;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionMetaData;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.Future;
+import jakarta.jms.IllegalStateException;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import io.fjm2.testing.LogCapture;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import org.junit.jupiter.params.ParameterizedTest;
 import jakarta.jms.Session;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import jakarta.jms.IllegalStateException;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends JmsFixture {
   private Object end(String how, MessageConsumer consumer) throws JMSException {
@@ -65,11 +66,13 @@ class LifecycleTest extends JmsFixture {
     CyclicBarrier step = new CyclicBarrier(2);
     MessageConsumer consumer = session.createConsumer(topic);
     send("first", "second");
-    consumer.setMessageListener(listener(message -> {
-      step.await();
-      step.await();
-      session.createProducer(session.createTopic("replies")).send(message);
-    }));
+    consumer.setMessageListener(
+        listener(
+            message -> {
+              step.await();
+              step.await();
+              session.createProducer(session.createTopic("replies")).send(message);
+            }));
     step.await();
 
     Future<Object> ending = blockedIn(() -> end(how, consumer));
@@ -88,11 +91,14 @@ class LifecycleTest extends JmsFixture {
     BlockingQueue<Object> ended = new LinkedBlockingQueue<>();
     Session sending = connect("").createSession();
     MessageConsumer first = session.createConsumer(topic);
-    for (MessageConsumer consumer : List.of(first, connection.createSession().createConsumer(topic))) {
-      consumer.setMessageListener(listener(message -> {
-        together.await();
-        ended.add(end(how, first));
-      }));
+    for (MessageConsumer consumer :
+        List.of(first, connection.createSession().createConsumer(topic))) {
+      consumer.setMessageListener(
+          listener(
+              message -> {
+                together.await();
+                ended.add(end(how, first));
+              }));
     }
 
     sending.createProducer(topic).send(sending.createMessage());
@@ -104,10 +110,12 @@ class LifecycleTest extends JmsFixture {
   void aCloseEndsASendThatASlowConsumerHoldsBack() throws Exception {
     connect("maxBacklog=1KiB").createSession().createConsumer(topic);
     send("x".repeat(2000));
-    Future<Object> sending = blockedIn(() -> {
-      send("held back");
-      return null;
-    });
+    Future<Object> sending =
+        blockedIn(
+            () -> {
+              send("held back");
+              return null;
+            });
 
     connection.close();
 
@@ -132,8 +140,16 @@ class LifecycleTest extends JmsFixture {
     connection.close();
 
     for (ThrowingCallable use :
-        List.<ThrowingCallable>of(connection::start, connection::createSession, session::createMessage, () -> producer.send(message), producer::getPriority, consumer::receiveNoWait)) {
-      assertThatThrownBy(use).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
+        List.<ThrowingCallable>of(
+            connection::start,
+            connection::createSession,
+            session::createMessage,
+            () -> producer.send(message),
+            producer::getPriority,
+            consumer::receiveNoWait)) {
+      assertThatThrownBy(use)
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("closed");
     }
     for (AutoCloseable each : List.of(consumer, producer, session, connection)) {
       each.close();
@@ -144,10 +160,13 @@ class LifecycleTest extends JmsFixture {
   void aClientIdIsSetOnceBeforeUseAndHeldByOneConnection() throws Exception {
     Connection holder = connect("clientId=billing");
 
-    assertThatThrownBy(() -> connection.setClientID("late")).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> connection.setClientID("late"))
+        .isInstanceOf(IllegalStateException.class);
     assertThatThrownBy(() -> holder.setClientID("other")).isInstanceOf(IllegalStateException.class);
-    assertThatThrownBy(() -> connect("clientId=billing")).isInstanceOf(InvalidClientIDException.class);
-    assertThatThrownBy(() -> factory.createConnection().setClientID("x".repeat(1000))).isInstanceOf(InvalidClientIDException.class);
+    assertThatThrownBy(() -> connect("clientId=billing"))
+        .isInstanceOf(InvalidClientIDException.class);
+    assertThatThrownBy(() -> factory.createConnection().setClientID("x".repeat(1000)))
+        .isInstanceOf(InvalidClientIDException.class);
     holder.close();
     assertThat(connect("clientId=billing").getClientID()).isEqualTo("billing");
   }
@@ -169,7 +188,8 @@ class LifecycleTest extends JmsFixture {
 
     assertThat(data.getJMSVersion()).isEqualTo("3.1");
     assertThat(data.getJMSProviderName()).isEqualTo("FJM2");
-    assertThat(data.getProviderVersion()).startsWith(data.getProviderMajorVersion() + "." + data.getProviderMinorVersion());
+    assertThat(data.getProviderVersion())
+        .startsWith(data.getProviderMajorVersion() + "." + data.getProviderMinorVersion());
   }
 
   @Test

@@ -4,18 +4,14 @@ import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import io.fjm2.bus.Bus;
-import java.io.ByteArrayOutputStream;
-import jakarta.jms.BytesMessage;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.DataOutputStream;
-import java.util.Enumeration;
+
 import io.fjm2.api.Fjm2Url;
-import java.util.stream.IntStream;
+import io.fjm2.bus.Bus;
+import io.fjm2.bus.Publisher;
+import io.fjm2.bus.message.Outgoing;
+import io.fjm2.bus.message.Style;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.JMSException;
-import java.util.List;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -23,23 +19,29 @@ import jakarta.jms.MessageEOFException;
 import jakarta.jms.MessageFormatException;
 import jakarta.jms.MessageNotReadableException;
 import jakarta.jms.MessageNotWriteableException;
-import io.fjm2.bus.message.Outgoing;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fjm2.bus.Publisher;
 import jakarta.jms.Queue;
-import java.util.Random;
 import jakarta.jms.StreamMessage;
-import io.fjm2.bus.message.Style;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.TextMessage;
 import jakarta.jms.Topic;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MessageTest extends JmsFixture {
-  private static final List<Object> PROPERTY_VALUES = List.of(true, (byte) -1, (short) 2, 3, 4L, 5.5f, 6.5, "grüße 😀", "");
+  private static final List<Object> PROPERTY_VALUES =
+      List.of(true, (byte) -1, (short) 2, 3, 4L, 5.5f, 6.5, "grüße 😀", "");
 
   @Test
   void aSendStampsTheHeadersThatTheReceiverSees() throws Exception {
@@ -110,7 +112,8 @@ class MessageTest extends JmsFixture {
   })
   void valuesConvertExactlyAsTheTableSays(int row, String readableAs) throws Exception {
     MapMessage map = session.createMapMessage();
-    map.setObject("v", List.of(true, (byte) 1, (short) 1, '1', 1, 1L, 1f, 1d, "1", new byte[1]).get(row));
+    map.setObject(
+        "v", List.of(true, (byte) 1, (short) 1, '1', 1, 1L, 1f, 1d, "1", new byte[1]).get(row));
     MapMessage received = roundTrip(map);
 
     List<String> readable = new ArrayList<>();
@@ -132,7 +135,8 @@ class MessageTest extends JmsFixture {
     assertThat(message.getBooleanProperty("p")).isFalse();
     assertThat(message.getStringProperty("p")).isNull();
     assertThatThrownBy(() -> message.getIntProperty("p")).isInstanceOf(NumberFormatException.class);
-    assertThatThrownBy(() -> message.getDoubleProperty("p")).isInstanceOf(NullPointerException.class);
+    assertThatThrownBy(() -> message.getDoubleProperty("p"))
+        .isInstanceOf(NullPointerException.class);
   }
 
   @Test
@@ -143,8 +147,10 @@ class MessageTest extends JmsFixture {
     TextMessage received = roundTrip(sent);
     sent.setText("changed after the send");
 
-    assertThatThrownBy(() -> received.setText("x")).isInstanceOf(MessageNotWriteableException.class);
-    assertThatThrownBy(() -> received.setIntProperty("p", 2)).isInstanceOf(MessageNotWriteableException.class);
+    assertThatThrownBy(() -> received.setText("x"))
+        .isInstanceOf(MessageNotWriteableException.class);
+    assertThatThrownBy(() -> received.setIntProperty("p", 2))
+        .isInstanceOf(MessageNotWriteableException.class);
     received.clearBody();
     received.clearProperties();
     received.setIntProperty("q", 2);
@@ -184,7 +190,9 @@ class MessageTest extends JmsFixture {
     assertThatThrownBy(received::readUTF).isInstanceOf(MessageEOFException.class);
     assertThat(received.readUnsignedShort()).isEqualTo(65_534);
     assertThat(received.readBytes(new byte[1])).isEqualTo(-1);
-    assertThat(roundTrip(received).getBody(byte[].class)).as("forwarded").isEqualTo(expected.toByteArray());
+    assertThat(roundTrip(received).getBody(byte[].class))
+        .as("forwarded")
+        .isEqualTo(expected.toByteArray());
   }
 
   @Test
@@ -231,7 +239,8 @@ class MessageTest extends JmsFixture {
     assertThat(foreign.getJMSMessageID()).isEqualTo(received.getJMSMessageID());
   }
 
-  private static Object callAsJms11(Message target, Method method, Object[] arguments) throws Throwable {
+  private static Object callAsJms11(Message target, Method method, Object[] arguments)
+      throws Throwable {
     if (method.getName().endsWith("DeliveryTime")) {
       throw new AbstractMethodError();
     }
@@ -245,7 +254,8 @@ class MessageTest extends JmsFixture {
   @Test
   void junkFromThePublisherOnlyEverGivesMessageFormatException() throws Exception {
     MessageConsumer all = session.createConsumer(topic);
-    MessageConsumer selective = session.createConsumer(topic, "a = 1 OR b LIKE '%x' OR JMSType = 't' OR JMSPriority = 9");
+    MessageConsumer selective =
+        session.createConsumer(topic, "a = 1 OR b LIKE '%x' OR JMSType = 't' OR JMSPriority = 9");
     Bus bus = Bus.open(Fjm2Url.parse(url));
     Publisher raw = bus.newPublisher(null);
     Random random = new Random(1);

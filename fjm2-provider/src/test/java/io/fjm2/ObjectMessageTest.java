@@ -2,41 +2,42 @@ package io.fjm2;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.fjm2.bus.Bus;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import io.fjm2.api.Fjm2Url;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
+import io.fjm2.bus.Bus;
+import io.fjm2.bus.message.Outgoing;
+import io.fjm2.bus.message.Style;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageFormatException;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.io.ObjectInputStream;
 import jakarta.jms.ObjectMessage;
+import java.io.ByteArrayOutputStream;
+import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import io.fjm2.bus.message.Outgoing;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.io.Serializable;
-import java.util.Set;
-import java.util.stream.Stream;
-import io.fjm2.bus.message.Style;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
-import java.util.UUID;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.DayOfWeek;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Calendar;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ObjectMessageTest extends JmsFixture {
   private static final AtomicInteger MARKERS_READ = new AtomicInteger();
@@ -75,12 +76,15 @@ class ObjectMessageTest extends JmsFixture {
   void anUntrustedClassIsNamedAndNeverRunAndTheNextMessageArrives() throws Exception {
     MessageConsumer consumer = session.createConsumer(topic, "p IS NULL");
     int before = MARKERS_READ.get();
-    producer.send(session.createObjectMessage(new ArrayList<>(List.of(new Marker[] {new Marker()}))));
+    producer.send(
+        session.createObjectMessage(new ArrayList<>(List.of(new Marker[] {new Marker()}))));
     send("next");
 
     ObjectMessage message = (ObjectMessage) next(consumer);
 
-    assertThatThrownBy(message::getObject).isInstanceOf(MessageFormatException.class).hasMessageContainingAll(Marker.class.getName(), "trustedPackages");
+    assertThatThrownBy(message::getObject)
+        .isInstanceOf(MessageFormatException.class)
+        .hasMessageContainingAll(Marker.class.getName(), "trustedPackages");
     assertThat(message.isBodyAssignableTo(Object.class)).isFalse();
     assertThat(message.toString()).contains("prices.usd");
     assertThat(MARKERS_READ).hasValue(before);
@@ -88,9 +92,13 @@ class ObjectMessageTest extends JmsFixture {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"io.fjm2|true", "com.acme, io.*|true", "*|true", "io.fjm|false"})
-  void trustedPackagesCoversSubpackagesButNotLongerNames(String packages, boolean trusted) throws Exception {
-    MessageConsumer consumer = connect("trustedPackages=" + packages).createSession().createConsumer(topic);
+  @CsvSource(
+      delimiter = '|',
+      value = {"io.fjm2|true", "com.acme, io.*|true", "*|true", "io.fjm|false"})
+  void trustedPackagesCoversSubpackagesButNotLongerNames(String packages, boolean trusted)
+      throws Exception {
+    MessageConsumer consumer =
+        connect("trustedPackages=" + packages).createSession().createConsumer(topic);
 
     producer.send(session.createObjectMessage(new Marker()));
 
@@ -114,7 +122,8 @@ class ObjectMessageTest extends JmsFixture {
       nested = new Object[] {nested};
     }
 
-    assertThatThrownBy(roundTrip(session.createObjectMessage(nested))::getObject).hasMessageContaining("maxObjectDepth");
+    assertThatThrownBy(roundTrip(session.createObjectMessage(nested))::getObject)
+        .hasMessageContaining("maxObjectDepth");
     assertThat(next(lenient).getBody(Object[].class)).isEqualTo(nested);
   }
 
@@ -124,7 +133,8 @@ class ObjectMessageTest extends JmsFixture {
     new ObjectOutputStream(bytes).writeObject(new long[0]);
     Outgoing damaged = new Outgoing();
     damaged.style = new Style(4, false, 5, 0, 0);
-    damaged.body = ByteBuffer.wrap(bytes.toByteArray()).putInt(bytes.size() - 4, 2_000_000_000).array();
+    damaged.body =
+        ByteBuffer.wrap(bytes.toByteArray()).putInt(bytes.size() - 4, 2_000_000_000).array();
     damaged.bodyLength = bytes.size();
     MessageConsumer consumer = session.createConsumer(topic);
 
@@ -132,6 +142,7 @@ class ObjectMessageTest extends JmsFixture {
     bus.newPublisher(null).send("prices.usd", damaged);
     bus.close();
 
-    assertThatThrownBy(((ObjectMessage) next(consumer))::getObject).hasMessageContaining("more elements");
+    assertThatThrownBy(((ObjectMessage) next(consumer))::getObject)
+        .hasMessageContaining("more elements");
   }
 }

@@ -2,17 +2,19 @@ package io.fjm2;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.stream.IntStream;
+
 import jakarta.jms.InvalidSelectorException;
-import java.util.List;
-import java.util.Map;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SelectorTest extends JmsFixture {
   /** Unknown shows as a selector and its negation both failing to match. */
   @ParameterizedTest
@@ -57,7 +59,22 @@ class SelectorTest extends JmsFixture {
     MessageConsumer negated = session.createConsumer(topic, "NOT (" + selector + ")");
     Message message = session.createMessage();
     message.setJMSCorrelationID("c");
-    Map<String, Object> properties = Map.of("i", 5, "f", 0.1f, "big", (1L << 53) + 1, "flag", true, "digits", "2", "s", "it's 100%", "face", "😀");
+    Map<String, Object> properties =
+        Map.of(
+            "i",
+            5,
+            "f",
+            0.1f,
+            "big",
+            (1L << 53) + 1,
+            "flag",
+            true,
+            "digits",
+            "2",
+            "s",
+            "it's 100%",
+            "face",
+            "😀");
     for (String name : properties.keySet()) {
       message.setObjectProperty(name, properties.get(name));
     }
@@ -111,24 +128,41 @@ class SelectorTest extends JmsFixture {
 
   @Test
   void lengthAndNestingAreLimitedButLongFlatListsWork() throws Exception {
-    for (String deep : List.of("(".repeat(30_000), "NOT ".repeat(10_000) + "a", "-".repeat(30_000) + "a = 1", "a+".repeat(20_000) + "a = 1")) {
-      assertThatThrownBy(() -> session.createConsumer(topic, deep)).hasMessageContaining("nests over 100");
+    for (String deep :
+        List.of(
+            "(".repeat(30_000),
+            "NOT ".repeat(10_000) + "a",
+            "-".repeat(30_000) + "a = 1",
+            "a+".repeat(20_000) + "a = 1")) {
+      assertThatThrownBy(() -> session.createConsumer(topic, deep))
+          .hasMessageContaining("nests over 100");
     }
-    assertThatThrownBy(() -> session.createConsumer(topic, "a".repeat(65_537))).hasMessageContaining("65536 characters");
+    assertThatThrownBy(() -> session.createConsumer(topic, "a".repeat(65_537)))
+        .hasMessageContaining("65536 characters");
 
     MessageConsumer consumer =
-        session.createConsumer(topic, IntStream.range(0, 3000).mapToObj(i -> "JMSPriority = " + i).collect(Collectors.joining(" OR ")));
+        session.createConsumer(
+            topic,
+            IntStream.range(0, 3000)
+                .mapToObj(i -> "JMSPriority = " + i)
+                .collect(Collectors.joining(" OR ")));
     send("x");
     assertThat(drain(consumer)).containsExactly("x");
   }
 
   @Test
   void anyTextIsEitherCompiledOrRefusedAsInvalid() throws Exception {
-    String[] pieces = "a|b|1|2.5|0x|1e|'x'|'|(|)|,|=|<|<>|+|-|/|.|NOT|AND|OR|IN|IS|NULL|LIKE|ESCAPE|BETWEEN|TRUE|😀|\0".split("\\|");
+    String[] pieces =
+        "a|b|1|2.5|0x|1e|'x'|'|(|)|,|=|<|<>|+|-|/|.|NOT|AND|OR|IN|IS|NULL|LIKE|ESCAPE|BETWEEN|TRUE|😀|\0"
+            .split("\\|");
     Random random = new Random(1);
     int compiled = 0;
     for (int i = 0; i < 50_000; i++) {
-      String text = random.ints(1 + random.nextInt(6), 0, pieces.length).mapToObj(n -> pieces[n]).collect(Collectors.joining(i % 2 == 0 ? " " : ""));
+      String text =
+          random
+              .ints(1 + random.nextInt(6), 0, pieces.length)
+              .mapToObj(n -> pieces[n])
+              .collect(Collectors.joining(i % 2 == 0 ? " " : ""));
       try (MessageConsumer consumer = session.createConsumer(topic, text)) {
         send("x");
         assertThat(drain(consumer).size()).isLessThan(2);

@@ -1,30 +1,32 @@
 package io.fjm2;
 
-import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
+import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
+
 import jakarta.jms.CompletionListener;
-import java.util.concurrent.CountDownLatch;
 import jakarta.jms.IllegalStateRuntimeException;
-import java.util.stream.IntStream;
 import jakarta.jms.InvalidClientIDRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.Map;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageFormatRuntimeException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+
 class SimplifiedApiTest extends JmsFixture {
   private static CompletionListener onCompletion(Handler handler) {
     return new CompletionListener() {
@@ -45,7 +47,12 @@ class SimplifiedApiTest extends JmsFixture {
     JMSContext context = factory.createContext();
     JMSConsumer consumer = context.createConsumer(topic);
 
-    context.createProducer().send(topic, "text").send(topic, new byte[] {1}).send(topic, Map.<String, Object>of("n", 2)).send(topic, 3L);
+    context
+        .createProducer()
+        .send(topic, "text")
+        .send(topic, new byte[] {1})
+        .send(topic, Map.<String, Object>of("n", 2))
+        .send(topic, 3L);
 
     assertThat(consumer.receiveBody(String.class)).isEqualTo("text");
     assertThat(consumer.receiveBody(byte[].class, PATIENCE_MS)).containsExactly(1);
@@ -61,7 +68,13 @@ class SimplifiedApiTest extends JmsFixture {
     message.setIntProperty("p", 1);
     message.setJMSType("kept");
 
-    factory.createContext().createProducer().setProperty("p", 2).setJMSCorrelationIDAsBytes(new byte[] {-1, 0}).setPriority(8).send(topic, message);
+    factory
+        .createContext()
+        .createProducer()
+        .setProperty("p", 2)
+        .setJMSCorrelationIDAsBytes(new byte[] {-1, 0})
+        .setPriority(8)
+        .send(topic, message);
 
     Message received = next(consumer);
     assertThat(received.getIntProperty("p")).isEqualTo(2);
@@ -77,7 +90,8 @@ class SimplifiedApiTest extends JmsFixture {
     send("a", "b");
 
     for (JMSConsumer consumer : List.of(automatic, client)) {
-      assertThatThrownBy(() -> consumer.receiveBody(byte[].class)).isInstanceOf(MessageFormatRuntimeException.class);
+      assertThatThrownBy(() -> consumer.receiveBody(byte[].class))
+          .isInstanceOf(MessageFormatRuntimeException.class);
     }
 
     Message again = automatic.receive();
@@ -95,7 +109,8 @@ class SimplifiedApiTest extends JmsFixture {
     first.close();
 
     assertThatThrownBy(first::createProducer).isInstanceOf(IllegalStateRuntimeException.class);
-    assertThatThrownBy(() -> factory.createContext().setClientID("shared")).isInstanceOf(InvalidClientIDRuntimeException.class);
+    assertThatThrownBy(() -> factory.createContext().setClientID("shared"))
+        .isInstanceOf(InvalidClientIDRuntimeException.class);
     second.close();
     factory.createContext().setClientID("shared");
   }
@@ -104,7 +119,11 @@ class SimplifiedApiTest extends JmsFixture {
   void completionsComeInOrderOnAnotherThreadAndACloseWaitsForThem() throws Exception {
     List<Integer> completed = new ArrayList<>();
     Thread sending = Thread.currentThread();
-    CompletionListener listener = onCompletion(message -> completed.add(Thread.currentThread() == sending ? -1 : message.getIntProperty("n")));
+    CompletionListener listener =
+        onCompletion(
+            message ->
+                completed.add(
+                    Thread.currentThread() == sending ? -1 : message.getIntProperty("n")));
 
     for (int i = 0; i < 100_000; i++) {
       Message message = session.createMessage();
@@ -120,18 +139,22 @@ class SimplifiedApiTest extends JmsFixture {
   void aCompletionListenerMayNotCloseOrCommitWhatWaitsForIt() throws Exception {
     Session transacted = connection.createSession(SESSION_TRANSACTED);
     MessageProducer sender = transacted.createProducer(topic);
-    List<AutoCloseable> calls = List.of(sender, transacted, connection, transacted::commit, transacted::rollback);
+    List<AutoCloseable> calls =
+        List.of(sender, transacted, connection, transacted::commit, transacted::rollback);
     BlockingQueue<Exception> refusals = new LinkedBlockingQueue<>();
 
-    sender.send(session.createMessage(), onCompletion(message -> {
-      for (AutoCloseable call : calls) {
-        try {
-          call.close();
-        } catch (jakarta.jms.IllegalStateException e) {
-          refusals.add(e);
-        }
-      }
-    }));
+    sender.send(
+        session.createMessage(),
+        onCompletion(
+            message -> {
+              for (AutoCloseable call : calls) {
+                try {
+                  call.close();
+                } catch (jakarta.jms.IllegalStateException e) {
+                  refusals.add(e);
+                }
+              }
+            }));
     transacted.commit();
 
     assertThat(refusals).hasSameSizeAs(calls);
@@ -144,11 +167,14 @@ class SimplifiedApiTest extends JmsFixture {
     CompletionListener stuck = onCompletion(message -> release.await());
     Message message = session.createMessage();
 
-    assertThatThrownBy(() -> {
-      for (int i = 0; i < 100_000; i++) {
-        sender.send(message, stuck);
-      }
-    }).isInstanceOf(ResourceAllocationException.class).hasMessageContaining("CompletionListener");
+    assertThatThrownBy(
+            () -> {
+              for (int i = 0; i < 100_000; i++) {
+                sender.send(message, stuck);
+              }
+            })
+        .isInstanceOf(ResourceAllocationException.class)
+        .hasMessageContaining("CompletionListener");
     release.countDown();
   }
 }

@@ -1,35 +1,37 @@
 package io.fjm2;
 
+import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
 import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
-import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Collections;
+
 import jakarta.jms.Destination;
-import java.util.Enumeration;
-import java.util.stream.IntStream;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import java.util.List;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
-import org.junit.jupiter.params.ParameterizedTest;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
-import java.util.stream.Stream;
 import jakarta.jms.TemporaryQueue;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.TextMessage;
 import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicRequestor;
 import jakarta.jms.TopicSession;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class TemporaryDestinationTest extends JmsFixture {
   private TemporaryQueue useQueue() throws JMSException {
     TemporaryQueue queue = session.createTemporaryQueue();
@@ -39,15 +41,23 @@ class TemporaryDestinationTest extends JmsFixture {
 
   @Test
   void aTopicRequestorGetsItsReplyFromABrandNewConnection() throws Exception {
-    session.createConsumer(topic).setMessageListener(listener(request -> {
-      try (JMSContext fresh = factory.createContext()) {
-        fresh.createProducer().send(request.getJMSReplyTo(), "re: " + request.getBody(String.class));
-      }
-    }));
-    TopicSession asking = ((TopicConnection) connect("")).createTopicSession(false, AUTO_ACKNOWLEDGE);
+    session
+        .createConsumer(topic)
+        .setMessageListener(
+            listener(
+                request -> {
+                  try (JMSContext fresh = factory.createContext()) {
+                    fresh
+                        .createProducer()
+                        .send(request.getJMSReplyTo(), "re: " + request.getBody(String.class));
+                  }
+                }));
+    TopicSession asking =
+        ((TopicConnection) connect("")).createTopicSession(false, AUTO_ACKNOWLEDGE);
     TopicRequestor requestor = new TopicRequestor(asking, topic);
 
-    assertThat(requestor.request(asking.createTextMessage("ping")).getBody(String.class)).isEqualTo("re: ping");
+    assertThat(requestor.request(asking.createTextMessage("ping")).getBody(String.class))
+        .isEqualTo("re: ping");
     requestor.close();
   }
 
@@ -65,9 +75,11 @@ class TemporaryDestinationTest extends JmsFixture {
 
     assertThat(nextText(own)).isEqualTo("private");
     assertThat(drain(wildcard)).isEmpty();
-    assertThatThrownBy(() -> other.createConsumer(temporary)).isInstanceOf(InvalidDestinationException.class);
+    assertThatThrownBy(() -> other.createConsumer(temporary))
+        .isInstanceOf(InvalidDestinationException.class);
     connection.close();
-    assertThatThrownBy(() -> sender.send(other.createMessage())).isInstanceOf(InvalidDestinationException.class);
+    assertThatThrownBy(() -> sender.send(other.createMessage()))
+        .isInstanceOf(InvalidDestinationException.class);
   }
 
   @Test
@@ -102,7 +114,10 @@ class TemporaryDestinationTest extends JmsFixture {
     TemporaryQueue queue = useQueue();
     List<String> heard = Collections.synchronizedList(new ArrayList<>());
     for (int i = 0; i < 3; i++) {
-      connection.createSession().createConsumer(queue).setMessageListener(listener(message -> heard.add(message.getBody(String.class))));
+      connection
+          .createSession()
+          .createConsumer(queue)
+          .setMessageListener(listener(message -> heard.add(message.getBody(String.class))));
     }
     String[] texts = IntStream.range(0, 10_000).mapToObj(Integer::toString).toArray(String[]::new);
 
@@ -132,11 +147,13 @@ class TemporaryDestinationTest extends JmsFixture {
     TemporaryQueue queue = useQueue();
     AtomicInteger sent = new AtomicInteger();
 
-    assertThatThrownBy(() -> {
-      for (; sent.get() < 100; sent.incrementAndGet()) {
-        send(sent + "x".repeat(1000));
-      }
-    }).isInstanceOf(ResourceAllocationException.class);
+    assertThatThrownBy(
+            () -> {
+              for (; sent.get() < 100; sent.incrementAndGet()) {
+                send(sent + "x".repeat(1000));
+              }
+            })
+        .isInstanceOf(ResourceAllocationException.class);
 
     MessageConsumer consumer = session.createConsumer(queue);
     for (int i = 0; i < sent.get(); i++) {

@@ -25,7 +25,7 @@ final class Transaction {
 
   void add(String topic, Outgoing message) throws ResourceAllocationException {
     long size = message.size() + MESSAGE_OVERHEAD;
- if (bytes + size > maxBytes) {
+    if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
           "This message would take the transaction over "
               + maxBytes

@@ -161,9 +161,11 @@ public class Fjm2Message extends StampedMessage {
   }
 
   final boolean hasBinaryCorrelationId() throws JMSException {
- return head().correlationId instanceof byte[]; }
+    return head().correlationId instanceof byte[];
+  }
 
- @Override public final @Nullable String getJMSType() throws JMSException {
+  @Override
+  public final @Nullable String getJMSType() throws JMSException {
     return head().type;
   }
 

@@ -55,8 +55,8 @@ public final class Messages {
   /** Copies the properties, and those of the application's headers that are set. */
   public static void copyHead(Message from, Message to) throws JMSException {
     if (from instanceof Fjm2Message ours && ours.hasBinaryCorrelationId()) {
- to.setJMSCorrelationIDAsBytes(from.getJMSCorrelationIDAsBytes());
- } else if (from.getJMSCorrelationID() != null) {
+      to.setJMSCorrelationIDAsBytes(from.getJMSCorrelationIDAsBytes());
+    } else if (from.getJMSCorrelationID() != null) {
       to.setJMSCorrelationID(from.getJMSCorrelationID());
     }
     if (from.getJMSType() != null) {

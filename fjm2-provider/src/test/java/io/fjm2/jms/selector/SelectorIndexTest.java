@@ -1,29 +1,64 @@
 package io.fjm2.jms.selector;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import io.fjm2.jms.codec.ByteWriter;
-import java.util.stream.Collectors;
+
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Filter;
-import java.util.HashSet;
+import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.Style;
+import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.jms.codec.Head;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.fjm2.bus.message.Origin;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import io.fjm2.bus.message.Style;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 class SelectorIndexTest {
   /** Literals at the edges where exact and approximate numbers part. */
-  private static final List<String> NUMBERS = List.of("0", "1", "2", "3", "-1", "1.5", "-0.0", "2.0", "16777217", "16777216", "9007199254740993", "9007199254740992.0");
+  private static final List<String> NUMBERS =
+      List.of(
+          "0",
+          "1",
+          "2",
+          "3",
+          "-1",
+          "1.5",
+          "-0.0",
+          "2.0",
+          "16777217",
+          "16777216",
+          "9007199254740993",
+          "9007199254740992.0");
 
   private static final List<String> STRINGS = List.of("'x'", "'y'", "'z'", "'1'");
   private static final List<Object> VALUES =
-      List.of(0, 1, 2L, (byte) 3, (short) -1, 1.5f, 1.5, -0.0, Double.NaN, Float.NEGATIVE_INFINITY, 16_777_216f, 16_777_217, (1L << 53) + 1, 1L << 53, "x", "y", "z", "1", true, false);
+      List.of(
+          0,
+          1,
+          2L,
+          (byte) 3,
+          (short) -1,
+          1.5f,
+          1.5,
+          -0.0,
+          Double.NaN,
+          Float.NEGATIVE_INFINITY,
+          16_777_216f,
+          16_777_217,
+          (1L << 53) + 1,
+          1L << 53,
+          "x",
+          "y",
+          "z",
+          "1",
+          true,
+          false);
   private static final List<String> OPERATORS = List.of("=", "=", "=", "<>", "<", "<=", ">", ">=");
 
   private Random random;
@@ -51,7 +86,12 @@ class SelectorIndexTest {
       index.match(message, (target, unused) -> found.add(target.text));
 
       assertThat(found.stream().sorted().toList())
-          .isEqualTo(installed.stream().filter(selector -> selector.accepts(message)).map(selector -> selector.text).sorted().toList());
+          .isEqualTo(
+              installed.stream()
+                  .filter(selector -> selector.accepts(message))
+                  .map(selector -> selector.text)
+                  .sorted()
+                  .toList());
       matches += found.size();
     }
     assertThat(matches).isGreaterThan(10_000);
@@ -84,7 +124,8 @@ class SelectorIndexTest {
     }
     Head head = new Head();
     head.correlationId = "n17";
-    Map.of("id", 17, "name", "n17", "region", "eu", "price", 5, "p17", 1).forEach(head.properties::put);
+    Map.of("id", 17, "name", "n17", "region", "eu", "price", 5, "p17", 1)
+        .forEach(head.properties::put);
     Set<Integer> candidates = new HashSet<>();
 
     tree.search(new MessageFields(envelope(head)), candidates::add);
@@ -97,10 +138,30 @@ class SelectorIndexTest {
       case 0 -> field() + " " + pick(OPERATORS) + " " + pick(NUMBERS);
       case 1 -> pick(NUMBERS) + " " + pick(OPERATORS) + " " + field();
       case 2 -> field() + " = " + pick(STRINGS);
-      case 3 -> field() + pick(List.of("", "", " NOT")) + " IN (" + pick(STRINGS) + ", " + pick(STRINGS) + ")";
-      case 4 -> field() + pick(List.of("", " NOT")) + " BETWEEN " + pick(NUMBERS) + " AND " + pick(NUMBERS);
+      case 3 ->
+          field()
+              + pick(List.of("", "", " NOT"))
+              + " IN ("
+              + pick(STRINGS)
+              + ", "
+              + pick(STRINGS)
+              + ")";
+      case 4 ->
+          field()
+              + pick(List.of("", " NOT"))
+              + " BETWEEN "
+              + pick(NUMBERS)
+              + " AND "
+              + pick(NUMBERS);
       case 5 -> field() + pick(List.of("", " = FALSE", " IS NULL", " LIKE 'x%'", " + 1 = 2"));
-      case 6 -> pick(List.of("TRUE", "FALSE", "JMSPriority > 3", "JMSCorrelationID = 'x'", field() + " = " + field()));
+      case 6 ->
+          pick(
+              List.of(
+                  "TRUE",
+                  "FALSE",
+                  "JMSPriority > 3",
+                  "JMSCorrelationID = 'x'",
+                  field() + " = " + field()));
       case 7 -> "NOT (" + condition(depth - 1) + ")";
       default ->
           Stream.generate(() -> condition(depth - 1))
@@ -129,6 +190,7 @@ class SelectorIndexTest {
   private static Envelope envelope(Head head) {
     ByteWriter bytes = new ByteWriter();
     head.writeTo(bytes);
-    return new Envelope(new Origin(1, "origin"), "t", Style.PLAIN, 1, 1, bytes.array(), bytes.length(), null, 0);
+    return new Envelope(
+        new Origin(1, "origin"), "t", Style.PLAIN, 1, 1, bytes.array(), bytes.length(), null, 0);
   }
 }
