@@ -15,6 +15,7 @@
     <module>activemq</module>
     <module>aeron</module>
     <module>artemis</module>
+    <module>fjm2</module>
     <module>jgroups</module>
   </modules>
 
@@ -38,18 +39,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>provider</id>
-      <activation>
-        <file>
-          <exists>${basedir}/../../fjm2-provider/pom.xml</exists>
-        </file>
-      </activation>
-      <modules>
-        <module>fjm2</module>
-      </modules>
-    </profile>
-  </profiles>
 </project>
