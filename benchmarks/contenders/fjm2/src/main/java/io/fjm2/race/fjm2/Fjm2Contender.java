@@ -19,6 +19,7 @@ import javax.naming.NamingException;
 /** FJM2 as an application finds it, in JNDI. Its options are those of its URL. */
 public final class Fjm2Contender implements Contender {
   @Override
+  @SuppressWarnings("BanJNDI") // a fixed name, in a context that lives in this JVM
   public Client connect(Case race, Map<String, String> options)
       throws NamingException, JMSException {
     Properties environment = new Properties();
