@@ -1,5 +1,7 @@
 package io.fjm2.bus;
 
+import io.fjm2.norm.net.Outlet;
+import java.util.concurrent.ThreadFactory;
 import static java.util.Objects.requireNonNull;
 
 import io.fjm2.bus.core.BusCore;
@@ -114,15 +116,10 @@ final class UdpWiring implements Wiring {
 
   private synchronized @Nullable Transmitter startLane(int lane) {
     if (transmitters.get(lane) == null && !stopped) {
-      try {
-        transmitters.set(
-            lane,
-            new Transmitter(
-                requireNonNull(core).lane(lane),
-                Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane])),
-                clock,
-                Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash)));
-      } catch (IOException e) {
+      ThreadFactory threads = Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash);
+ try { Outlet outlet = Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane], threads));
+ transmitters.set(lane, new Transmitter(requireNonNull(core).lane(lane), outlet, clock, threads));
+} catch (IOException e) {
         onCrash.uncaughtException(Thread.currentThread(), e);
       }
     }

@@ -109,8 +109,8 @@ final class EpollSocket implements UdpSocket {
   }
 
   @Override
-  public void connect(InetAddress from, InetSocketAddress to) throws IOException {
-    socket.bind(new InetSocketAddress(from, 0));
+  public void connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
+    socket.bind(from);
     socket.connect(to);
   }
 

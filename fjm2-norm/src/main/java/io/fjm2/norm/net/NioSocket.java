@@ -76,8 +76,8 @@ final class NioSocket implements UdpSocket {
   }
 
   @Override
-  public void connect(InetAddress from, InetSocketAddress to) throws IOException {
-    socket.bind(new InetSocketAddress(from, 0)).connect(to);
+  public void connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
+    socket.bind(from).connect(to);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.fjm2.norm.net;
 
+import java.util.concurrent.ThreadFactory;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.fjm2.api.Counter;
@@ -16,11 +18,13 @@ public final class Outlet {
   private static final long FULL_PAUSE_NS = MICROSECONDS.toNanos(50);
   private static final int FULL_TRIES = 200;
 
-  private final UdpSocket socket;
+  private static final int SHARED_BATCH = 24; private static final int TAIL = 2;
+
+ private final UdpSocket socket;
   private final @Nullable InetSocketAddress group;
   private final Counters counters;
   private final ThrottledLog log;
-  private @Nullable ByteBuffer scratch;
+  private @Nullable ByteBuffer scratch; private @Nullable SecondWriter second; private @Nullable Datagrams sharing;
 
   /** Takes a null {@code group} if the socket is connected to it. */
   Outlet(UdpSocket socket, @Nullable InetSocketAddress group, Counters counters, ThrottledLog log) {
@@ -35,26 +39,33 @@ public final class Outlet {
     if (scratch == null) {
       scratch = ByteBuffer.allocateDirect(Datagrams.MAX_BURST_BYTES);
     }
-    write(scratch.clear().put(datagram).flip(), scratch.remaining(), to == null ? group : to, 1);
+    write(socket, scratch.clear().put(datagram).flip(), scratch.remaining(), to == null ? group : to, 1);
   }
 
   /** Sends a batch to the group, each run of equal datagrams in one write where GSO allows. */
   public synchronized void send(Datagrams batch) {
     int first = 0;
+    if (second != null && batch.count() >= SHARED_BATCH) {
+      // The tail may hold a FLUSH, which must not overtake the data that it names.
+      first = batch.count() - TAIL;
+      sharing = batch;
+      second.share(socket, batch.buffer(), first);
+    }
     while (first < batch.count()) {
       int end = socket.canSegment() ? endOfRun(batch, first) : first + 1;
-      write(
-          batch.buffer().limit(batch.start(end)).position(batch.start(first)),
-          batch.length(first),
-          group,
-          FULL_TRIES);
+      write(socket, batch, batch.buffer(), first, end);
       first = end;
     }
   }
 
+  /** Lets a second thread write part of each large batch, which must always be the same object. */
+  void addWriter(UdpSocket twin, ThreadFactory threads) {
+    second = new SecondWriter(twin, (through, view, index) -> write(through, requireNonNull(sharing), view, index, index + 1), threads);
+  }
+
   void setLoopback(boolean on) {
     try {
-      socket.setLoopback(on);
+      socket.setLoopback(on); if (second != null) { second.socket.setLoopback(on); }
     } catch (IOException e) {
       log.warn(
           "loopback", "Cannot switch multicast loopback for the other nodes of this host: " + e);
@@ -62,7 +73,7 @@ public final class Outlet {
   }
 
   void close() throws IOException {
-    socket.close();
+    socket.close(); if (second != null) { second.stop(); second.socket.close(); }
   }
 
   private static int endOfRun(Datagrams batch, int first) {
@@ -78,9 +89,13 @@ public final class Outlet {
     return end;
   }
 
-  private void write(ByteBuffer bytes, int segmentSize, @Nullable InetSocketAddress to, int tries) {
+  private void write(UdpSocket through, Datagrams batch, ByteBuffer view, int first, int end) {
+    write(through, view.limit(batch.start(end)).position(batch.start(first)), batch.length(first), group, FULL_TRIES);
+  }
+
+  private void write(UdpSocket through, ByteBuffer bytes, int segmentSize, @Nullable InetSocketAddress to, int tries) {
     try {
-      for (int left = tries; !socket.send(bytes, segmentSize, to); ) {
+      for (int left = tries; !through.send(bytes, segmentSize, to); ) {
         if (--left == 0) {
           counters.increment(Counter.SEND_ERRORS);
           return;

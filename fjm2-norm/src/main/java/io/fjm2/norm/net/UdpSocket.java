@@ -36,7 +36,7 @@ interface UdpSocket {
   void setLoopback(boolean on) throws IOException;
 
   /** Binds and connects a socket that will only send. */
-  void connect(InetAddress from, InetSocketAddress to) throws IOException;
+  void connect(InetSocketAddress from, InetSocketAddress to) throws IOException;
 
   /** Says whether one write may hold many datagrams. */
   boolean canSegment();

@@ -138,23 +138,19 @@ public final class UdpTransport {
     listening.get(0).channel().config().setTrafficClass(dscp << 2);
   }
 
-  /** Opens a socket that only sends to the group, with this DSCP mark. */
-  public synchronized Outlet openOutlet(int dscp) throws IOException {
-    UdpSocket socket = factory.open(address);
-    try {
-      socket.prepareToSend(via, settings.ttl(), dscp << 2, SEND_BUFFER_BYTES);
-      socket.setLoopback(loopback);
-      socket.connect(address, settings.destination());
-    } catch (IOException | RuntimeException e) {
-      socket.close();
-      throw new IOException("Cannot open a socket on " + via.getName() + ": " + e, e);
-    }
+  /** Opens an outlet that only sends to the group, with this DSCP mark. */
+  public synchronized Outlet openOutlet(int dscp, ThreadFactory threads) throws IOException {
+    UdpSocket socket = openSending(dscp, 0);
     Outlet outlet = new Outlet(socket, null, counters, log);
     outlets.add(outlet);
+    if (!socket.canSegment() && Runtime.getRuntime().availableProcessors() > 1) {
+      // On the same port, so that network cards and switches keep the two in one queue.
+      outlet.addWriter(openSending(dscp, socket.channel().localAddress().getPort()), threads);
+    }
     return outlet;
   }
 
-  /** Sets whether this host hears what {@link #openOutlet}'s sockets send, which slows them. */
+/** Sets whether this host hears what {@link #openOutlet}'s sockets send, which slows them. */
   public synchronized void setLoopback(boolean on) {
     if (loopback != on) {
       loopback = on;
@@ -229,6 +225,20 @@ public final class UdpTransport {
       LOG.info("{}", line);
     }
     return choice.address();
+  }
+
+  private UdpSocket openSending(int dscp, int port) throws IOException {
+    UdpSocket socket = factory.open(address);
+    try {
+      socket.prepareToSend(via, settings.ttl(), dscp << 2, SEND_BUFFER_BYTES);
+      socket.setLoopback(loopback);
+      socket.channel().config().setReuseAddress(true);
+      socket.connect(new InetSocketAddress(address, port), settings.destination());
+      return socket;
+    } catch (IOException | RuntimeException e) {
+      socket.close();
+      throw new IOException("Cannot open a socket on " + via.getName() + ": " + e, e);
+    }
   }
 
   private UdpSocket openListening() throws IOException {
