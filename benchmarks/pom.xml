@@ -14,6 +14,8 @@
   <modules>
     <module>harness</module>
     <module>contenders</module>
+    <module>jmh</module>
+    <module>system-tests</module>
   </modules>
 
   <properties>

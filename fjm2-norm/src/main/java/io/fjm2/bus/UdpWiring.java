@@ -1,13 +1,12 @@
 package io.fjm2.bus;
 
-import io.fjm2.norm.net.Outlet;
-import java.util.concurrent.ThreadFactory;
 import static java.util.Objects.requireNonNull;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.core.Lane;
 import io.fjm2.norm.net.Clock;
+import io.fjm2.norm.net.Outlet;
 import io.fjm2.norm.net.Threads;
 import io.fjm2.norm.net.Ticker;
 import io.fjm2.norm.net.Transmitter;
@@ -15,6 +14,7 @@ import io.fjm2.norm.net.UdpTransport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -116,10 +116,14 @@ final class UdpWiring implements Wiring {
 
   private synchronized @Nullable Transmitter startLane(int lane) {
     if (transmitters.get(lane) == null && !stopped) {
-      ThreadFactory threads = Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash);
- try { Outlet outlet = Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane], threads));
- transmitters.set(lane, new Transmitter(requireNonNull(core).lane(lane), outlet, clock, threads));
-} catch (IOException e) {
+      ThreadFactory threads =
+          Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash);
+      try {
+        Outlet outlet =
+            Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane], threads));
+        transmitters.set(
+            lane, new Transmitter(requireNonNull(core).lane(lane), outlet, clock, threads));
+      } catch (IOException e) {
         onCrash.uncaughtException(Thread.currentThread(), e);
       }
     }

@@ -207,7 +207,9 @@ public final class NormSession implements AutoCloseable {
   }
 
   /** Returns the address that this node sends from, and takes unicast at. */
-  public InetSocketAddress localAddress() { return transport.localAddress(); }
+  public InetSocketAddress localAddress() {
+    return transport.localAddress();
+  }
 
   /** Returns how many receivers the sender now awaits. */
   public int receiverCount() {

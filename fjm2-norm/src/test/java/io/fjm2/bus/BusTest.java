@@ -1,42 +1,44 @@
 package io.fjm2.bus;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.BlockingQueue;
-import java.nio.ByteBuffer;
-import io.fjm2.api.Counter;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.channels.DatagramChannel;
-import java.net.DatagramSocket;
-import io.fjm2.bus.message.Envelope;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import io.fjm2.api.Fjm2Url;
-import java.util.HexFormat;
-import java.io.IOException;
-import io.fjm2.bus.inbox.Inbox;
-import java.net.InetAddress;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import io.fjm2.api.LossEvent;
-import java.net.NetworkInterface;
-import java.util.OptionalLong;
-import io.fjm2.bus.message.Outgoing;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fjm2.sim.Payloads;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
-import java.net.StandardProtocolFamily;
-import java.net.StandardSocketOptions;
-import io.fjm2.bus.message.Style;
-import io.fjm2.bus.inbox.Subscription;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.LossEvent;
+import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.bus.inbox.Subscription;
+import io.fjm2.bus.message.Envelope;
+import io.fjm2.bus.message.Outgoing;
+import io.fjm2.bus.message.Style;
+import io.fjm2.sim.Payloads;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Two nodes of one JVM, over real sockets on loopback. Different options keep them apart. */
 class BusTest {
   private final Inbox inbox = new Inbox();
@@ -57,7 +59,11 @@ class BusTest {
       bus.close();
     }
     Bus.closeIdleNodes();
-    await().until(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(thread -> thread.getName().startsWith("fjm2-")));
+    await()
+        .until(
+            () ->
+                Thread.getAllStackTraces().keySet().stream()
+                    .noneMatch(thread -> thread.getName().startsWith("fjm2-")));
   }
 
   private Bus open(String options) throws BusException {
@@ -81,20 +87,22 @@ class BusTest {
   @ParameterizedTest
   @CsvSource({"nio, auto", "auto, nio", "auto, auto"})
   void threadsOnEveryLaneKeepTheirOwnOrder(String sending, String receiving) throws Exception {
-    Subscription subscription = open("mtu=1400&transport=" + receiving).subscribe("t.*", inbox, null, "test");
+    Subscription subscription =
+        open("mtu=1400&transport=" + receiving).subscribe("t.*", inbox, null, "test");
     Bus bus = open("transport=" + sending);
     int threads = 5;
     int count = 20_000;
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     for (int thread = 0; thread < threads; thread++) {
       int priority = 2 * thread;
-      pool.submit(() -> {
-        Publisher publisher = bus.newPublisher(null);
-        for (int id = 0; id < count; id++) {
-          publisher.send("t." + priority, message(id, id % 1500, priority));
-        }
-        return null;
-      });
+      pool.submit(
+          () -> {
+            Publisher publisher = bus.newPublisher(null);
+            for (int id = 0; id < count; id++) {
+              publisher.send("t." + priority, message(id, id % 1500, priority));
+            }
+            return null;
+          });
     }
     pool.shutdown();
 
@@ -102,7 +110,10 @@ class BusTest {
     for (int i = 0; i < threads * count; i++) {
       Envelope message = next(subscription);
       assertThat(message.id()).isEqualTo(expected[message.style().priority()]++);
-      assertThat(Arrays.equals(message.payload(), Payloads.of(message.id(), (int) message.id() % 1500))).isTrue();
+      assertThat(
+              Arrays.equals(
+                  message.payload(), Payloads.of(message.id(), (int) message.id() % 1500)))
+          .isTrue();
     }
   }
 
@@ -112,9 +123,15 @@ class BusTest {
     Bus bus = open("transport=" + transport);
     Subscription subscription = bus.subscribe("t", inbox, null, "test");
     try (DatagramChannel stranger = DatagramChannel.open(StandardProtocolFamily.INET)) {
-      stranger.setOption(StandardSocketOptions.IP_MULTICAST_IF, NetworkInterface.getByInetAddress(InetAddress.getLoopbackAddress()));
-      for (String hex : List.of("ff".repeat(40_000), "120a0000000000", "13040000000000090001000007000000" + "00")) {
-        stranger.send(ByteBuffer.wrap(HexFormat.of().parseHex(hex)), Fjm2Url.parse("fjm2://localhost:" + port).group());
+      stranger.setOption(
+          StandardSocketOptions.IP_MULTICAST_IF,
+          NetworkInterface.getByInetAddress(InetAddress.getLoopbackAddress()));
+      for (String hex :
+          List.of(
+              "ff".repeat(40_000), "120a0000000000", "13040000000000090001000007000000" + "00")) {
+        stranger.send(
+            ByteBuffer.wrap(HexFormat.of().parseHex(hex)),
+            Fjm2Url.parse("fjm2://localhost:" + port).group());
       }
     }
     await().until(() -> bus.counters().get(Counter.FOREIGN_DATAGRAMS) == 1);
@@ -133,13 +150,16 @@ class BusTest {
     Subscription limited = strict.subscribe("t", inbox, null, "test");
     Publisher publisher = open("").newPublisher(null);
 
-    assertThatThrownBy(() -> publisher.send("t", message(0, (64 << 20) + 1, 4))).hasMessageContaining("maxMessageSize");
+    assertThatThrownBy(() -> publisher.send("t", message(0, (64 << 20) + 1, 4)))
+        .hasMessageContaining("maxMessageSize");
     publisher.send("t", message(1, 64 << 20, 4));
     assertThat(Arrays.equals(next(subscription).payload(), Payloads.of(1, 64 << 20))).isTrue();
     Publisher.await(publisher.sendConfirmed("t", message(2, 1, 4)));
 
     assertThat(next(limited).id()).isEqualTo(2);
-    assertThat(losses.poll(20, SECONDS)).extracting(LossEvent::cause, LossEvent::count).containsExactly(LossEvent.Cause.TOO_LARGE, OptionalLong.of(1));
+    assertThat(losses.poll(20, SECONDS))
+        .extracting(LossEvent::cause, LossEvent::count)
+        .containsExactly(LossEvent.Cause.TOO_LARGE, OptionalLong.of(1));
   }
 
   @Test

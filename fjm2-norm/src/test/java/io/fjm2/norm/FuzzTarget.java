@@ -1,37 +1,44 @@
 package io.fjm2.norm;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.fjm2.api.Counters;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
-import io.fjm2.api.Counters;
+import io.fjm2.bus.wire.RecordReader;
+import io.fjm2.norm.receiver.ReceiverSettings;
+import io.fjm2.norm.sender.SenderSettings;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.FecScheme;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import io.fjm2.norm.receiver.ReceiverSettings;
-import io.fjm2.bus.wire.RecordReader;
-import io.fjm2.norm.sender.SenderSettings;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** What Jazzer calls: the first byte picks a parser, and the rest is cut into its inputs. */
 public final class FuzzTarget {
   static final byte PACKETS = 0;
   static final byte RECORDS = 1;
   static final byte CONTROL = 2;
 
-  private static final InetSocketAddress ADDRESS = new InetSocketAddress(InetAddress.getLoopbackAddress(), 1);
-  private static final Datagrams BATCH = new Datagrams(ByteBuffer.allocate(2 * Datagrams.MAX_BURST_BYTES));
+  private static final InetSocketAddress ADDRESS =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 1);
+  private static final Datagrams BATCH =
+      new Datagrams(ByteBuffer.allocate(2 * Datagrams.MAX_BURST_BYTES));
 
   private FuzzTarget() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
     List<ByteBuffer> pieces = new ArrayList<>();
     for (int at = 1; at < input.length; at += 1 + (input[at] & 0xFF)) {
-      pieces.add(ByteBuffer.wrap(Arrays.copyOfRange(input, at + 1, Math.min(input.length, at + 1 + (input[at] & 0xFF)))));
+      pieces.add(
+          ByteBuffer.wrap(
+              Arrays.copyOfRange(
+                  input, at + 1, Math.min(input.length, at + 1 + (input[at] & 0xFF)))));
     }
     switch (input.length == 0 ? PACKETS : input[0]) {
       case RECORDS -> records(pieces);
@@ -43,9 +50,14 @@ public final class FuzzTarget {
   /** Node 1 is sending a stream, so that feedback has something to ask for. */
   private static void packets(List<ByteBuffer> datagrams) {
     AtomicLong nowNs = new AtomicLong();
-    Endpoint endpoint = new Endpoint(new SenderSettings(1, 1, FecScheme.SMALL_BLOCK, 128, 0, 50, true, true, 0),
-        new ReceiverSettings(1, 1 << 20, 1 << 20, true), 0,
-        new Endpoint.Ports(nowNs::get, (datagram, to) -> {}, () -> {}, () -> {}), new SplittableRandom(1), new Counters());
+    Endpoint endpoint =
+        new Endpoint(
+            new SenderSettings(1, 1, FecScheme.SMALL_BLOCK, 128, 0, 50, true, true, 0),
+            new ReceiverSettings(1, 1 << 20, 1 << 20, true),
+            0,
+            new Endpoint.Ports(nowNs::get, (datagram, to) -> {}, () -> {}, () -> {}),
+            new SplittableRandom(1),
+            new Counters());
     endpoint.tryWrite(new byte[4000]);
     for (int step = -10; step < datagrams.size(); step++) {
       if (step >= 0) {

@@ -1,22 +1,24 @@
 package io.fjm2.norm;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fjm2.bus.message.Style;
 import io.fjm2.norm.wire.FecScheme;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import io.fjm2.norm.wire.Norm;
-import java.nio.file.Path;
 import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import io.fjm2.bus.message.Style;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.io.TempDir;
+
 /** A short, seeded run of Jazzer, from a corpus of real traffic. Lengthen it with -Dfuzz.runs. */
 class FuzzTest {
   private static final long RUNS = Long.getLong("fuzz.runs", 60_000);
@@ -36,14 +38,17 @@ class FuzzTest {
 
   private void savePackets(FecScheme scheme, boolean stream) throws IOException {
     Simulator simulator = new Simulator(1);
-    List<SimEndpoint> nodes = List.of(new SimEndpoint(simulator), new SimEndpoint(simulator, scheme, 0));
+    List<SimEndpoint> nodes =
+        List.of(new SimEndpoint(simulator), new SimEndpoint(simulator, scheme, 0));
     List<byte[]> heard = new ArrayList<>();
-    simulator.dropper = (from, to, packet) -> packet.type == Norm.DATA && simulator.random.nextInt(4) == 0;
-    simulator.tap = (from, packet) -> {
-      if (from == nodes.get(1)) {
-        heard.add(packet.buffer.array());
-      }
-    };
+    simulator.dropper =
+        (from, to, packet) -> packet.type == Norm.DATA && simulator.random.nextInt(4) == 0;
+    simulator.tap =
+        (from, packet) -> {
+          if (from == nodes.get(1)) {
+            heard.add(packet.buffer.array());
+          }
+        };
     for (int i = 0; i < 40; i++) {
       nodes.get(0).write(new byte[20]);
       if (stream) {
@@ -62,15 +67,18 @@ class FuzzTest {
     Simulator simulator = new Simulator(1);
     List<byte[]> control = new ArrayList<>();
     List<byte[]> segments = new ArrayList<>();
-    simulator.tap = (from, packet) -> {
-      byte[] payload = Arrays.copyOfRange(packet.buffer.array(), packet.payloadAt, packet.payloadAt + packet.payloadLength);
-      if (packet.isCommand(Norm.CMD_APPLICATION)) {
-        control.add(payload);
-      } else if (packet.type == Norm.DATA) {
-        payload[7] = payload[3];
-        segments.add(Arrays.copyOfRange(payload, 7, payload.length));
-      }
-    };
+    simulator.tap =
+        (from, packet) -> {
+          byte[] payload =
+              Arrays.copyOfRange(
+                  packet.buffer.array(), packet.payloadAt, packet.payloadAt + packet.payloadLength);
+          if (packet.isCommand(Norm.CMD_APPLICATION)) {
+            control.add(payload);
+          } else if (packet.type == Norm.DATA) {
+            payload[7] = payload[3];
+            segments.add(Arrays.copyOfRange(payload, 7, payload.length));
+          }
+        };
     SimNode publisher = new SimNode(simulator);
     publisher.send("a.b", 1);
     new SimNode(simulator).subscribe("a.*");
@@ -92,11 +100,25 @@ class FuzzTest {
     saveBusTraffic();
 
     Path log = folder.resolve("log");
-    Process jazzer = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx256m",
-        "-cp", System.getProperty("java.class.path"), "com.code_intelligence.jazzer.Jazzer",
-        "--target_class=" + FuzzTarget.class.getName(), "--instrumentation_includes=io.fjm2.**", "--reproducer_path=" + folder,
-        "-artifact_prefix=" + Path.of("target").toAbsolutePath() + "/", "-seed=1", "-runs=" + RUNS, "-max_len=2000", "-timeout=20", corpus.toString())
-        .redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    Process jazzer =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx256m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "com.code_intelligence.jazzer.Jazzer",
+                "--target_class=" + FuzzTarget.class.getName(),
+                "--instrumentation_includes=io.fjm2.**",
+                "--reproducer_path=" + folder,
+                "-artifact_prefix=" + Path.of("target").toAbsolutePath() + "/",
+                "-seed=1",
+                "-runs=" + RUNS,
+                "-max_len=2000",
+                "-timeout=20",
+                corpus.toString())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
     try {
       int exitCode = jazzer.waitFor();
       String output = Files.readString(log, StandardCharsets.ISO_8859_1);

@@ -1,14 +1,23 @@
 package io.fjm2.norm;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.List;
-import io.fjm2.bus.wire.RecordSink;
-import io.fjm2.bus.message.Style;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.fjm2.bus.message.Style;
+import io.fjm2.bus.wire.RecordSink;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Keeps the messages that a reader finds. */
 final class RecordCollector implements RecordSink<String> {
-  record Message(String topic, long sequence, Style style, long id, long timestamp, ByteBuffer head, ByteBuffer body) {}
+  record Message(
+      String topic,
+      long sequence,
+      Style style,
+      long id,
+      long timestamp,
+      ByteBuffer head,
+      ByteBuffer body) {}
 
   final List<Message> messages = new ArrayList<>();
   int others;
@@ -25,9 +34,24 @@ final class RecordCollector implements RecordSink<String> {
   }
 
   @Override
-  public void onMessage(String topic, long sequence, Style style, long id, long timestamp, byte[] payload, int headLength, boolean inCommit) {
-    messages.add(new Message(topic, sequence, style, id, timestamp, ByteBuffer.wrap(payload, 0, headLength),
-        ByteBuffer.wrap(payload, headLength, payload.length - headLength)));
+  public void onMessage(
+      String topic,
+      long sequence,
+      Style style,
+      long id,
+      long timestamp,
+      byte[] payload,
+      int headLength,
+      boolean inCommit) {
+    messages.add(
+        new Message(
+            topic,
+            sequence,
+            style,
+            id,
+            timestamp,
+            ByteBuffer.wrap(payload, 0, headLength),
+            ByteBuffer.wrap(payload, headLength, payload.length - headLength)));
   }
 
   @Override

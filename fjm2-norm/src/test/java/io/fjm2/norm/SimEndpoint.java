@@ -21,9 +21,9 @@ final class SimEndpoint extends SimHost {
   boolean keepingStream = true;
 
   /** If not 0, what other senders send is ignored. */
-int onlySender;
+  int onlySender;
 
-private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
   private int streamLength;
 
   SimEndpoint(Simulator simulator) {
@@ -81,7 +81,10 @@ private final ByteArrayOutputStream stream = new ByteArrayOutputStream();
   protected void runApplication() {
     while (reading && endpoint.hasEvent()) {
       NormEvent event = endpoint.nextEvent();
-      if (onlySender != 0 && event.sender() != onlySender) { continue; } if (event instanceof NormEvent.StreamData data) {
+      if (onlySender != 0 && event.sender() != onlySender) {
+        continue;
+      }
+      if (event instanceof NormEvent.StreamData data) {
         streamLength += data.data().length;
         stream.write(data.data(), 0, keepingStream ? data.data().length : 0);
       } else {

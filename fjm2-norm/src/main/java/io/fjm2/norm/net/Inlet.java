@@ -30,8 +30,8 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   private static final int STREAMING_RUN = 32;
 
   private static final int FULL_BYTES = 1200;
-  private static final int SHORT_BATCH = 24;
-  private static final long NAP_NS = MICROSECONDS.toNanos(50);
+  private static final int SHORT_BATCH = 32;
+  private static final long NAP_NS = MICROSECONDS.toNanos(100);
 
   private final PacketHandler handler;
   private final Ticker ticker;

@@ -1,6 +1,5 @@
 package io.fjm2.norm.net;
 
-import java.util.concurrent.ThreadFactory;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -10,6 +9,7 @@ import io.fjm2.norm.wire.Datagrams;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +18,16 @@ public final class Outlet {
   private static final long FULL_PAUSE_NS = MICROSECONDS.toNanos(50);
   private static final int FULL_TRIES = 200;
 
-  private static final int SHARED_BATCH = 24; private static final int TAIL = 2;
+  private static final int SHARED_BATCH = 24;
+  private static final int TAIL = 2;
 
- private final UdpSocket socket;
+  private final UdpSocket socket;
   private final @Nullable InetSocketAddress group;
   private final Counters counters;
   private final ThrottledLog log;
-  private @Nullable ByteBuffer scratch; private @Nullable SecondWriter second; private @Nullable Datagrams sharing;
+  private @Nullable ByteBuffer scratch;
+  private @Nullable SecondWriter second;
+  private @Nullable Datagrams sharing;
 
   /** Takes a null {@code group} if the socket is connected to it. */
   Outlet(UdpSocket socket, @Nullable InetSocketAddress group, Counters counters, ThrottledLog log) {
@@ -39,7 +42,12 @@ public final class Outlet {
     if (scratch == null) {
       scratch = ByteBuffer.allocateDirect(Datagrams.MAX_BURST_BYTES);
     }
-    write(socket, scratch.clear().put(datagram).flip(), scratch.remaining(), to == null ? group : to, 1);
+    write(
+        socket,
+        scratch.clear().put(datagram).flip(),
+        scratch.remaining(),
+        to == null ? group : to,
+        1);
   }
 
   /** Sends a batch to the group, each run of equal datagrams in one write where GSO allows. */
@@ -60,12 +68,20 @@ public final class Outlet {
 
   /** Lets a second thread write part of each large batch, which must always be the same object. */
   void addWriter(UdpSocket twin, ThreadFactory threads) {
-    second = new SecondWriter(twin, (through, view, index) -> write(through, requireNonNull(sharing), view, index, index + 1), threads);
+    second =
+        new SecondWriter(
+            twin,
+            (through, view, index) ->
+                write(through, requireNonNull(sharing), view, index, index + 1),
+            threads);
   }
 
   void setLoopback(boolean on) {
     try {
-      socket.setLoopback(on); if (second != null) { second.socket.setLoopback(on); }
+      socket.setLoopback(on);
+      if (second != null) {
+        second.socket.setLoopback(on);
+      }
     } catch (IOException e) {
       log.warn(
           "loopback", "Cannot switch multicast loopback for the other nodes of this host: " + e);
@@ -73,7 +89,11 @@ public final class Outlet {
   }
 
   void close() throws IOException {
-    socket.close(); if (second != null) { second.stop(); second.socket.close(); }
+    socket.close();
+    if (second != null) {
+      second.stop();
+      second.socket.close();
+    }
   }
 
   private static int endOfRun(Datagrams batch, int first) {
@@ -90,10 +110,20 @@ public final class Outlet {
   }
 
   private void write(UdpSocket through, Datagrams batch, ByteBuffer view, int first, int end) {
-    write(through, view.limit(batch.start(end)).position(batch.start(first)), batch.length(first), group, FULL_TRIES);
+    write(
+        through,
+        view.limit(batch.start(end)).position(batch.start(first)),
+        batch.length(first),
+        group,
+        FULL_TRIES);
   }
 
-  private void write(UdpSocket through, ByteBuffer bytes, int segmentSize, @Nullable InetSocketAddress to, int tries) {
+  private void write(
+      UdpSocket through,
+      ByteBuffer bytes,
+      int segmentSize,
+      @Nullable InetSocketAddress to,
+      int tries) {
     try {
       for (int left = tries; !through.send(bytes, segmentSize, to); ) {
         if (--left == 0) {

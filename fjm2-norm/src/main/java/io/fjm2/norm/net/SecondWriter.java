@@ -1,11 +1,13 @@
 package io.fjm2.norm.net;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ThreadFactory;
-import static java.util.Objects.requireNonNull;
+
 /**
  * A second thread and socket for an outlet without GSO, where a system call for each datagram would
  * otherwise cap the rate at what one core can do. The two threads take datagrams from one batch by
@@ -18,8 +20,7 @@ final class SecondWriter {
     void datagram(UdpSocket socket, ByteBuffer view, int index);
   }
 
-  
-private static final int END_SHIFT = 16;
+  private static final int END_SHIFT = 16;
   private static final int SPINS = 400;
 
   final UdpSocket socket;

@@ -116,7 +116,9 @@ public final class UdpTransport {
     return factory.name();
   }
 
-  public InetSocketAddress localAddress() { return listening.get(0).channel().localAddress(); }
+  public InetSocketAddress localAddress() {
+    return listening.get(0).channel().localAddress();
+  }
 
   /** Returns the largest UDP payload that fits the MTU. */
   public int datagramSize() {
@@ -150,7 +152,7 @@ public final class UdpTransport {
     return outlet;
   }
 
-/** Sets whether this host hears what {@link #openOutlet}'s sockets send, which slows them. */
+  /** Sets whether this host hears what {@link #openOutlet}'s sockets send, which slows them. */
   public synchronized void setLoopback(boolean on) {
     if (loopback != on) {
       loopback = on;

@@ -13,6 +13,7 @@ final class FlushSchedule {
   private static final long DELAY_NS = MILLISECONDS.toNanos(1);
   private static final long DELAY_PER_MEMBER_NS = MICROSECONDS.toNanos(250);
   private static final long MAX_DELAY_NS = MILLISECONDS.toNanos(10);
+  private static final long BACKLOGGED_DELAY_NS = MILLISECONDS.toNanos(2);
   private static final long MIN_RETRY_NS = MICROSECONDS.toNanos(400);
   private static final long MAX_RETRY_NS = MILLISECONDS.toNanos(100);
   private static final int QUICK_RETRIES = 4;
@@ -66,7 +67,8 @@ final class FlushSchedule {
       return 0;
     }
     if (sent > flushedPosition) {
-      return firstDueNs;
+      // While more is queued there is no tail to find, and the flush only carries a probe.
+      return firstDueNs + (unsent > interval() ? BACKLOGGED_DELAY_NS : 0);
     }
     if (members.waiting == 0 && repeatsLeft == 0) {
       return Long.MAX_VALUE;

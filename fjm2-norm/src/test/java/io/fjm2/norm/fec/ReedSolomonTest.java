@@ -1,14 +1,16 @@
 package io.fjm2.norm.fec;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class ReedSolomonTest {
   private final ReedSolomon code = new ReedSolomon();
 
@@ -38,7 +40,8 @@ class ReedSolomonTest {
       byte[][] sources = new byte[length][24];
       Stream.of(sources).forEach(random::nextBytes);
       List<byte[]> symbols = new ArrayList<>(List.of(sources));
-      IntStream.range(0, random.nextInt(1, 56)).forEach(index -> symbols.add(parity(sources, maxLength, index)));
+      IntStream.range(0, random.nextInt(1, 56))
+          .forEach(index -> symbols.add(parity(sources, maxLength, index)));
       List<Integer> ids = new ArrayList<>(IntStream.range(0, symbols.size()).boxed().toList());
       Collections.shuffle(ids, random);
 

@@ -3,21 +3,21 @@ package io.fjm2.frameworks;
 import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.fjm2.Fjm2ConnectionFactory;
+import io.fjm2.testing.Urls;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.Destination;
-import io.fjm2.Fjm2ConnectionFactory;
 import jakarta.jms.JMSException;
-import java.util.List;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.TextMessage;
-import io.fjm2.testing.Urls;
+import java.util.List;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Route;
@@ -25,10 +25,12 @@ import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.component.jms.JmsComponent;
 import org.apache.camel.component.jms.JmsConsumer;
 import org.apache.camel.impl.DefaultCamelContext;
+import org.junit.jupiter.api.Test;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
 
 class CamelBridgeTest {
-  private final ConnectionFactory activeMq = new ActiveMQConnectionFactory("vm://bridge?broker.persistent=false&broker.useJmx=false");
+  private final ConnectionFactory activeMq =
+      new ActiveMQConnectionFactory("vm://bridge?broker.persistent=false&broker.useJmx=false");
 
   @Test
   void aRouteBridgesActiveMqAndFjm2BothWays() throws Exception {
@@ -52,16 +54,17 @@ class CamelBridgeTest {
       MessageConsumer prices = there.createConsumer(there.createQueue("prices"));
       camel.start();
       for (Route route : camel.getRoutes()) {
- var container = ((JmsConsumer) route.getConsumer()).getListenerContainer();
- await().until(((DefaultMessageListenerContainer) container)::isRegisteredWithDestination);
-}
+        var container = ((JmsConsumer) route.getConsumer()).getListenerContainer();
+        await().until(((DefaultMessageListenerContainer) container)::isRegisteredWithDestination);
+      }
 
       crosses(there, there.createQueue("orders"), orders);
       crosses(here, here.createTopic("prices"), prices);
     }
   }
 
-  private static void crosses(Session session, Destination from, MessageConsumer to) throws JMSException {
+  private static void crosses(Session session, Destination from, MessageConsumer to)
+      throws JMSException {
     MessageProducer producer = session.createProducer(from);
     Message text = session.createTextMessage("grüße");
     text.setJMSCorrelationID("c-1");

@@ -3,35 +3,39 @@ package io.fjm2.frameworks;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.BlockingQueue;
-import io.fjm2.testing.Child;
-import jakarta.jms.Connection;
-import java.time.Duration;
-import java.io.File;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.fjm2.Fjm2ConnectionFactory;
+import io.fjm2.api.LossEvent;
+import io.fjm2.testing.Child;
+import io.fjm2.testing.Lan;
+import io.fjm2.testing.Peer;
+import io.fjm2.testing.Urls;
+import jakarta.jms.Connection;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import io.fjm2.testing.Lan;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import io.fjm2.api.LossEvent;
 import jakarta.jms.Message;
-import java.util.Objects;
-import io.fjm2.testing.Peer;
-import java.util.concurrent.Semaphore;
 import jakarta.jms.Session;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.Topic;
-import io.fjm2.testing.Urls;
+import java.io.File;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.messaginghub.pooled.jms.JmsPoolConnectionFactory;
 
-/** A pool discards a connection whose ExceptionListener is called, so only a fatal fault may call it. */
+/**
+ * A pool discards a connection whose ExceptionListener is called, so only a fatal fault may call
+ * it.
+ */
 class PooledJmsTest {
   private final String url = Urls.localhost();
   private final Fjm2ConnectionFactory factory = new Fjm2ConnectionFactory(url);
@@ -60,10 +64,14 @@ class PooledJmsTest {
       connection.setExceptionListener(faults::add);
       Topic topic = sending.createTopic("t");
       Semaphore turns = new Semaphore(0);
-      connection.createSession().createConsumer(topic).setMessageListener(message -> {
-        turns.acquireUninterruptibly();
-        heard.add(message);
-      });
+      connection
+          .createSession()
+          .createConsumer(topic)
+          .setMessageListener(
+              message -> {
+                turns.acquireUninterruptibly();
+                heard.add(message);
+              });
       connection.start();
       for (int i = 0; i < 20; i++) {
         sending.createProducer().send(topic, new byte[500]);
@@ -92,7 +100,9 @@ class PooledJmsTest {
     connection.setExceptionListener(fault -> System.out.println("fault " + fault));
     Session session = connection.createSession();
     AtomicInteger count = new AtomicInteger();
-    session.createConsumer(session.createTopic("t")).setMessageListener(message -> System.out.println("heard " + count.incrementAndGet()));
+    session
+        .createConsumer(session.createTopic("t"))
+        .setMessageListener(message -> System.out.println("heard " + count.incrementAndGet()));
     connection.start();
     System.out.println("listening");
   }
@@ -123,7 +133,11 @@ class PooledJmsTest {
       Peer.order(earlier, "id billing");
       signal(earlier, "STOP");
       factory.setUrl(url + "?clientId=billing");
-      Connection connection = await().atMost(Duration.ofSeconds(30)).ignoreException(InvalidClientIDException.class).until(pool::createConnection, Objects::nonNull);
+      Connection connection =
+          await()
+              .atMost(Duration.ofSeconds(30))
+              .ignoreException(InvalidClientIDException.class)
+              .until(pool::createConnection, Objects::nonNull);
       connection.setExceptionListener(
           fault -> {
             try {
@@ -137,7 +151,9 @@ class PooledJmsTest {
 
       signal(earlier, "CONT");
 
-      assertThat((Throwable) faults.poll(20, SECONDS)).isInstanceOf(InvalidClientIDException.class).hasMessageContaining("taken first");
+      assertThat((Throwable) faults.poll(20, SECONDS))
+          .isInstanceOf(InvalidClientIDException.class)
+          .hasMessageContaining("taken first");
       Peer.order(earlier, "close");
       pool.createConnection().createSession().close();
       bystander.createSession().close();

@@ -3,28 +3,29 @@ package io.fjm2.frameworks;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import io.fjm2.testing.Child;
-import java.util.Collections;
-import java.util.concurrent.CountDownLatch;
-import io.fjm2.api.Counters;
+
 import io.fjm2.Fjm2ConnectionFactory;
-import java.util.stream.IntStream;
+import io.fjm2.api.Counters;
+import io.fjm2.testing.Child;
+import io.fjm2.testing.Peer;
+import io.fjm2.testing.Urls;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
-import java.util.List;
-import java.lang.ref.WeakReference;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.fjm2.testing.Peer;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import io.fjm2.testing.Urls;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.jms.core.JmsTemplate;
 import org.springframework.jms.listener.DefaultMessageListenerContainer;
@@ -87,9 +88,11 @@ class SpringJmsTest {
         DefaultMessageListenerContainer.CACHE_SESSION,
         DefaultMessageListenerContainer.CACHE_CONSUMER
       })
-  void aPollingContainerLeavesNothingBehindAndMissesOnlyWhatJmsAllows(int cacheLevel) throws Exception {
+  void aPollingContainerLeavesNothingBehindAndMissesOnlyWhatJmsAllows(int cacheLevel)
+      throws Exception {
     AtomicInteger polls = new AtomicInteger();
-    List<WeakReference<MessageConsumer>> consumers = Collections.synchronizedList(new ArrayList<>());
+    List<WeakReference<MessageConsumer>> consumers =
+        Collections.synchronizedList(new ArrayList<>());
     List<Object> sent = Collections.synchronizedList(new ArrayList<>());
     List<Object> heard = Collections.synchronizedList(new ArrayList<>());
     CountDownLatch done = new CountDownLatch(1);
@@ -128,7 +131,12 @@ class SpringJmsTest {
           .until(
               () -> {
                 System.gc();
-                return consumers.stream().map(WeakReference::get).filter(Objects::nonNull).distinct().count() <= 1;
+                return consumers.stream()
+                        .map(WeakReference::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .count()
+                    <= 1;
               });
     } finally {
       container.shutdown();
@@ -158,7 +166,8 @@ class SpringJmsTest {
               });
       template.setReceiveTimeout(10_000);
 
-      Message reply = template.sendAndReceive("requests", session -> session.createTextMessage("ping"));
+      Message reply =
+          template.sendAndReceive("requests", session -> session.createTextMessage("ping"));
 
       assertThat(body(reply)).isEqualTo("re: ping");
     }

@@ -2,26 +2,27 @@ package io.fjm2.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import jakarta.jms.ConnectionFactory;
-import java.nio.file.Files;
+
 import io.fjm2.Fjm2ConnectionFactory;
+import io.fjm2.testing.Urls;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.IllegalStateRuntimeException;
-import javax.naming.InitialContext;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
-import javax.naming.NamingException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import jakarta.jms.Topic;
-import io.fjm2.testing.Urls;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TomcatTest {
   private static final String CONTEXT_XML =
@@ -41,10 +42,16 @@ class TomcatTest {
     transient volatile JMSContext context;
 
     @Override
-    protected void doGet(HttpServletRequest request, HttpServletResponse response) throws ServletException {
+    protected void doGet(HttpServletRequest request, HttpServletResponse response)
+        throws ServletException {
       try {
-        context = InitialContext.<ConnectionFactory>doLookup("java:comp/env/jms/factory").createContext();
-        context.createProducer().send(InitialContext.<Topic>doLookup("java:comp/env/jms/prices"), request.getParameter("text"));
+        context =
+            InitialContext.<ConnectionFactory>doLookup("java:comp/env/jms/factory").createContext();
+        context
+            .createProducer()
+            .send(
+                InitialContext.<Topic>doLookup("java:comp/env/jms/prices"),
+                request.getParameter("text"));
       } catch (NamingException e) {
         throw new ServletException(e);
       }
@@ -52,10 +59,12 @@ class TomcatTest {
   }
 
   @Test
-  void aServletPublishesThroughResourcesThatCloseWithItsApplication(@TempDir Path home) throws Exception {
+  void aServletPublishesThroughResourcesThatCloseWithItsApplication(@TempDir Path home)
+      throws Exception {
     String url = Urls.localhost();
     Path application = Files.createDirectories(home.resolve("app/META-INF")).getParent();
-    Path contextXml = Files.writeString(application.resolve("META-INF/context.xml"), CONTEXT_XML.formatted(url));
+    Path contextXml =
+        Files.writeString(application.resolve("META-INF/context.xml"), CONTEXT_XML.formatted(url));
     Publishing servlet = new Publishing();
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(home.toString());
@@ -72,13 +81,17 @@ class TomcatTest {
         JMSContext outside = factory.createContext()) {
       JMSConsumer consumer = outside.createConsumer(outside.createTopic("prices.usd"));
       tomcat.start();
-      URI.create("http://127.0.0.1:" + tomcat.getConnector().getLocalPort() + "/?text=hello").toURL().openStream().close();
+      URI.create("http://127.0.0.1:" + tomcat.getConnector().getLocalPort() + "/?text=hello")
+          .toURL()
+          .openStream()
+          .close();
 
       assertThat(consumer.receiveBody(String.class, 10_000)).isEqualTo("hello");
     } finally {
       tomcat.stop();
       tomcat.destroy();
     }
-    assertThatThrownBy(servlet.context::createMessage).isInstanceOf(IllegalStateRuntimeException.class);
+    assertThatThrownBy(servlet.context::createMessage)
+        .isInstanceOf(IllegalStateRuntimeException.class);
   }
 }

@@ -3,15 +3,16 @@ package io.fjm2.boot;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import io.fjm2.Fjm2ConnectionFactory;
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Message;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.concurrent.BlockingQueue;
-import jakarta.jms.ConnectionFactory;
-import io.fjm2.Fjm2ConnectionFactory;
-import java.util.concurrent.LinkedBlockingQueue;
-import jakarta.jms.Message;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.ThreadLocalRandom;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
@@ -35,7 +36,8 @@ class SpringBootTest {
   static class Application {
     @Bean
     ConnectionFactory connectionFactory() {
-      return new Fjm2ConnectionFactory("fjm2://localhost:" + ThreadLocalRandom.current().nextInt(20_000, 30_000));
+      return new Fjm2ConnectionFactory(
+          "fjm2://localhost:" + ThreadLocalRandom.current().nextInt(20_000, 30_000));
     }
 
     @Bean
@@ -76,20 +78,32 @@ class SpringBootTest {
 
   @BeforeAll
   static void start() {
-    context = SpringApplication.run(Application.class, "--spring.jms.pub-sub-domain=true", "--spring.jms.listener.session.transacted=true", "--spring.jms.template.receive-timeout=10s");
+    context =
+        SpringApplication.run(
+            Application.class,
+            "--spring.jms.pub-sub-domain=true",
+            "--spring.jms.listener.session.transacted=true",
+            "--spring.jms.template.receive-timeout=10s");
     template = context.getBean(JmsTemplate.class);
     heard = context.getBean(Listeners.class).heard;
     await()
         .until(
             () ->
                 context.getBean(JmsListenerEndpointRegistry.class).getListenerContainers().stream()
-                    .allMatch(container -> ((DefaultMessageListenerContainer) container).isRegisteredWithDestination()));
+                    .allMatch(
+                        container ->
+                            ((DefaultMessageListenerContainer) container)
+                                .isRegisteredWithDestination()));
   }
 
   @AfterAll
   static void stopLeavingNoThread() {
     context.close();
-    await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("fjm2")));
+    await()
+        .untilAsserted(
+            () ->
+                assertThat(Thread.getAllStackTraces().keySet())
+                    .noneMatch(thread -> thread.getName().startsWith("fjm2")));
   }
 
   @Test
@@ -112,7 +126,8 @@ class SpringBootTest {
 
   @Test
   void aListenersResultIsTheReply() throws Exception {
-    Message reply = template.sendAndReceive("questions", session -> session.createTextMessage("ping"));
+    Message reply =
+        template.sendAndReceive("questions", session -> session.createTextMessage("ping"));
 
     assertThat(reply.getBody(String.class)).isEqualTo("re: ping");
   }

@@ -1,0 +1,2 @@
+/** Microbenchmarks. None opens a socket. */
+package io.fjm2.jmh;

@@ -1,0 +1,88 @@
+package io.fjm2.system;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fjm2.testing.Peer;
+import io.fjm2.testing.Child;
+import io.fjm2.testing.Lan;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What Wireshark makes of our traffic. */
+class CaptureTest {
+  @TempDir Path folder;
+
+  @Test
+  void tsharkDecodesEveryPacketAsNormAndLanesHaveTheirOwnMarks() throws Exception {
+    Site.assumeInstalled("tshark");
+    String file = folder.resolve("capture.pcapng").toString();
+    try (Site site = new Site(2)) {
+      site.impair("loss", "h2", "10");
+      site.impair("wire", "h1");
+      Child capture =
+          site.start("h2", List.of("dumpcap", "-i", "eth0", "-f", "udp", "-w", file))
+              .awaitText("File:");
+      Child subscriber =
+          site.start("h2", Load.class, "sub", Lan.URL, "p9", 200, 3000).awaitText("ready");
+      Child others = site.start("h2", Peer.command(Lan.URL));
+      Peer.order(others, "listen *");
+      site.start("h1", Load.class, "pub", Lan.URL + "?fec=1", "p0,p4,p9", 200, 3000)
+          .input(new byte[0])
+          .awaitSuccess();
+      subscriber.awaitSuccess();
+      site.signal(capture, "INT");
+      capture.awaitExit();
+
+      // Feedback goes between ports that the kernel chose, so every port is decoded as NORM.
+      List<String> packets =
+          site.start(
+                  "h2",
+                  List.of(
+                      "tshark",
+                      "-r",
+                      file,
+                      "-d",
+                      "udp.port==1024-65535,norm",
+                      "-T",
+                      "fields",
+                      "-E",
+                      "separator=;",
+                      "-e",
+                      "_ws.col.Protocol",
+                      "-e",
+                      "_ws.malformed",
+                      "-e",
+                      "_ws.expert.message",
+                      "-e",
+                      "norm.type",
+                      "-e",
+                      "norm.flavor",
+                      "-e",
+                      "ip.dsfield.dscp",
+                      "-e",
+                      "ip.ttl"))
+              .awaitSuccess()
+              .out()
+              .lines()
+              .toList();
+      System.out.println(
+          packets.stream().collect(Collectors.groupingBy(line -> line, Collectors.counting())));
+      assertThat(packets).hasSizeGreaterThan(1000).allMatch(line -> line.startsWith("NORM;;;"));
+      Set<String> kinds =
+          packets.stream()
+              .map(line -> line.substring("NORM;;;".length()))
+              .collect(Collectors.toSet());
+      assertThat(kinds).as("data on three lanes").contains("2;;8;1", "2;;0;1", "2;;34;1");
+      assertThat(kinds)
+          .as("FLUSH, SQUELCH, probe and application command")
+          .contains("3;1;0;1", "3;3;0;1", "3;4;0;1", "3;7;34;1");
+      assertThat(kinds)
+          .anyMatch(kind -> kind.startsWith("4;"))
+          .anyMatch(kind -> kind.startsWith("5;"));
+    }
+  }
+}
