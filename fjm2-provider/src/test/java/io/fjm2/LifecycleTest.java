@@ -13,14 +13,17 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
+import jakarta.jms.Topic;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends JmsFixture {
@@ -104,6 +107,32 @@ class LifecycleTest extends JmsFixture {
     sending.createProducer(topic).send(sending.createMessage());
 
     assertThat(List.of(take(ended), take(ended))).containsOnly(how);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"stop, reply", "connection, none"})
+  void aListenerThatAwaitsAReplyGetsItDuringAStopAndNullDuringAClose(String how, String outcome)
+      throws Exception {
+    Session other = connect("").createSession();
+    Topic replies = other.createTopic("replies");
+    CountDownLatch asked = new CountDownLatch(1);
+    BlockingQueue<String> outcomes = new LinkedBlockingQueue<>();
+    MessageConsumer consumer = session.createConsumer(topic);
+    send("request");
+    consumer.setMessageListener(
+        listener(
+            message -> {
+              MessageConsumer inner = connection.createSession().createConsumer(replies);
+              asked.countDown();
+              outcomes.add(inner.receive() == null ? "none" : "reply");
+            }));
+    asked.await();
+
+    Future<Object> ending = blockedIn(() -> end(how, consumer));
+    other.createProducer(replies).send(other.createMessage());
+
+    ending.get();
+    assertThat(take(outcomes)).isEqualTo(outcome);
   }
 
   @Test

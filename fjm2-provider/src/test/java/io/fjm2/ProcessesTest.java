@@ -1,8 +1,10 @@
 package io.fjm2;
 
+import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Lan;
@@ -12,9 +14,14 @@ import jakarta.jms.Connection;
 import jakarta.jms.InvalidClientIDException;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Session;
-import jakarta.jms.TemporaryQueue;
 import jakarta.jms.Topic;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,16 +78,66 @@ class ProcessesTest {
   }
 
   @Test
-  void aNewProcessCanReplyAtOnceToATemporaryQueue() throws Exception {
-    try (JMSContext context = factory.createContext();
-        Child peer = new Child(Peer.command(url))) {
-      TemporaryQueue replies = context.createTemporaryQueue();
+  void aNewNodesReplyWaitsUntilItDiscoversTheTemporaryQueue() throws Exception {
+    try (Child requester = new Child(Peer.command(url))) {
+      Peer.order(requester, "temporary");
+      Peer.order(requester, "start");
+      String replyTo = requester.out().lines().findFirst().orElseThrow();
+      requester.setPaused(true);
+      JMSContext context = factory.createContext();
 
-      peer.input(("reply " + replies.getQueueName() + " answer\nclose\n").getBytes(UTF_8))
-          .awaitSuccess();
+      Future<?> reply =
+          JmsFixture.blockedIn(
+              () -> context.createProducer().send(context.createQueue(replyTo), "answer"));
+      await().during(Duration.ofMillis(700)).until(() -> !reply.isDone());
+      requester.setPaused(false);
 
-      assertThat(context.createConsumer(replies).receiveBody(String.class, 10_000))
-          .isEqualTo("answer");
+      reply.get();
+      requester.awaitText("heard answer");
+    }
+  }
+
+  @Test
+  void whileASubscriberCannotConfirmOnlyPersistentSendsAndCommitsWait() throws Exception {
+    try (Child subscriber = new Child(Peer.command(url));
+        Fjm2ConnectionFactory pipelining = new Fjm2ConnectionFactory(url + "?asyncSend=true")) {
+      Peer.order(subscriber, "listen t");
+      Peer.order(subscriber, "start");
+      Topic topic = factory.createContext().createTopic("t");
+      factory.createContext().createProducer().send(topic, "first");
+      subscriber.setPaused(true);
+
+      factory
+          .createContext()
+          .createProducer()
+          .setDeliveryMode(NON_PERSISTENT)
+          .send(topic, "queued");
+      pipelining.createContext().createProducer().send(topic, "pipelined");
+      CompletableFuture<Message> completion = new CompletableFuture<>();
+      factory
+          .createContext()
+          .createProducer()
+          .setAsync(SimplifiedApiTest.onCompletion(completion::complete))
+          .send(topic, "asynchronous");
+      Future<?> send =
+          JmsFixture.blockedIn(
+              () -> factory.createContext().createProducer().send(topic, "confirmed"));
+      JMSContext transacted = factory.createContext(JMSContext.SESSION_TRANSACTED);
+      transacted.createProducer().send(topic, "committed").send(topic, "last");
+      Future<?> commit = JmsFixture.blockedIn(Executors.callable(transacted::commit));
+      List<Future<?>> waiting = List.of(completion, send, commit);
+      await()
+          .during(Duration.ofMillis(300))
+          .until(() -> waiting.stream().noneMatch(Future::isDone));
+      subscriber.setPaused(false);
+
+      for (Future<?> each : waiting) {
+        each.get();
+      }
+      for (String text :
+          List.of("queued", "pipelined", "asynchronous", "confirmed", "committed", "last")) {
+        subscriber.awaitText("heard " + text);
+      }
     }
   }
 

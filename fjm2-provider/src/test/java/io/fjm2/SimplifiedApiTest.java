@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SimplifiedApiTest extends JmsFixture {
-  private static CompletionListener onCompletion(Handler handler) {
+  static CompletionListener onCompletion(Handler handler) {
     return new CompletionListener() {
       @Override
       public void onCompletion(Message message) {

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -73,6 +75,15 @@ public final class Child implements AutoCloseable {
       in.write(bytes);
     }
     return this;
+  }
+
+  /** Pauses the process, or lets it go on. A test that asks is skipped where there is no kill. */
+  public void setPaused(boolean paused) throws IOException, InterruptedException {
+    assumeTrue(File.separatorChar == '/', "needs kill, to pause a process");
+    try (Child kill =
+        new Child(List.of("sh", "-c", (paused ? "kill -STOP " : "kill -CONT ") + pid()))) {
+      kill.awaitSuccess();
+    }
   }
 
   public void tell(String line) throws IOException {

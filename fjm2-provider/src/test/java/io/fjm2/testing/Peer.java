@@ -7,6 +7,7 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
+import jakarta.jms.TemporaryQueue;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -56,10 +57,11 @@ public final class Peer {
           session()
               .createProducer(session().createTopic(words[1]))
               .send(session().createTextMessage(words[2]));
-      case "reply" ->
-          session()
-              .createProducer(session().createQueue(words[1]))
-              .send(session().createTextMessage(words[2]));
+      case "temporary" -> {
+        TemporaryQueue queue = session().createTemporaryQueue();
+        connection.createSession().createConsumer(queue).setMessageListener(this::print);
+        System.out.println(queue.getQueueName());
+      }
       case "listen" ->
           connection
               .createSession()

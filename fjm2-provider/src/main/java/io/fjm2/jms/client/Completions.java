@@ -122,7 +122,11 @@ final class Completions {
     full = pending >= MAX_PENDING;
     notifyAll();
     if (queued.isEmpty() && !closed) {
-      Waits.uninterruptibly(() -> wait(queued.isEmpty() ? IDLE_MS : 1));
+      try {
+        wait(IDLE_MS);
+      } catch (InterruptedException ignored) {
+        // A callback left the flag set.
+      }
     }
     List<Pending> batch = queued;
     queued = new ArrayList<>(batch.size());

@@ -45,6 +45,13 @@ final class Dispatcher {
     startThreadIfDue();
   }
 
+  /** Leaves a session without listeners running. */
+  synchronized void pauseListeners() {
+    if (thread != null) {
+      setStarted(false);
+    }
+  }
+
   synchronized void onListenerSet() {
     wanted = true;
     startThreadIfDue();
@@ -61,6 +68,10 @@ final class Dispatcher {
 
   boolean isCurrentThread() {
     return Thread.currentThread() == thread;
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   /** Hands out nothing more; a running listener finishes. */

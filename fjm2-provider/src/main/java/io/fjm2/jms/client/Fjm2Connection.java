@@ -125,6 +125,9 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
     Fjm2Session session =
         new Fjm2Session(this, kind, transacted ? SESSION_TRANSACTED : checkAcknowledgeMode(mode));
     sessions.add(session);
+    if (closing) {
+      session.beginClose();
+    }
     session.dispatcher.setStarted(started);
     return session;
   }
@@ -197,27 +200,31 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
   @Override
   public synchronized void start() throws JMSException {
     use();
-    setStarted(!closing);
+    setStarted(true);
   }
 
   @Override
   public void stop() throws JMSException {
     use();
-    for (Fjm2Session session : pause()) {
-      session.dispatcher.awaitIdle();
-    }
+    // Listeners stop first: one that is running may wait for a reply on another session (JMS
+    // 6.1.5).
+    sessions().forEach(session -> session.dispatcher.pauseListeners());
+    awaitListeners();
+    setStarted(false);
+    awaitListeners();
   }
 
-  private synchronized List<Fjm2Session> pause() {
-    setStarted(false);
+  private void awaitListeners() {
+    sessions().forEach(session -> session.dispatcher.awaitIdle());
+  }
+
+  private synchronized List<Fjm2Session> sessions() {
     return List.copyOf(sessions);
   }
 
-  private void setStarted(boolean value) {
-    if (started != value) {
-      started = value;
-      sessions.forEach(session -> session.dispatcher.setStarted(value));
-    }
+  private synchronized void setStarted(boolean value) {
+    started = value;
+    sessions.forEach(session -> session.dispatcher.setStarted(value));
   }
 
   @Override
@@ -243,16 +250,11 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
   private void shutDown() throws JMSException {
     try {
       // Running listeners keep the use of every session until the last has returned (JMS 6.1.8).
-      for (Fjm2Session session : pause()) {
-        session.dispatcher.awaitIdle();
-      }
-      for (Fjm2Session session : pause()) {
-        session.completions.awaitAll();
-      }
+      sessions().forEach(Fjm2Session::beginClose);
+      awaitListeners();
+      sessions().forEach(session -> session.completions.awaitAll());
       closed = true;
-      for (Fjm2Session session : pause()) {
-        session.end();
-      }
+      sessions().forEach(Fjm2Session::end);
       temporaries.close();
       bus.close();
     } catch (BusException e) {

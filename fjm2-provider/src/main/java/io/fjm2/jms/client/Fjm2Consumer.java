@@ -165,7 +165,7 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
       throws InterruptedException, JMSException {
     long start = System.nanoTime();
     for (long leftNs = timeoutNs; ; ) {
-      Envelope entry = source.subscription.take(leftNs);
+      Envelope entry = session.dispatcher.isClosed() ? null : source.subscription.take(leftNs);
       if (entry == null) {
         session.connection.checkNotFailed();
         return null;

@@ -168,8 +168,14 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     return Objects.requireNonNull(unacknowledged);
   }
 
-  private void checkClosable() throws JMSException {
-    completions.refuseInCallback("close its session");
+  /** Ends delivery and pending receives, which a running listener may be waiting in. */
+  void beginClose() {
+    dispatcher.close();
+    List<Fjm2Consumer> open;
+    synchronized (consumers) {
+      open = List.copyOf(consumers);
+    }
+    open.forEach(Fjm2Consumer::stopDelivery);
   }
 
   @Override
@@ -177,8 +183,8 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     if (closed) {
       return;
     }
-    checkClosable();
-    dispatcher.close();
+    completions.refuseInCallback("close its session");
+    beginClose();
     dispatcher.awaitIdle();
     completions.awaitAll();
     end();
@@ -188,15 +194,9 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
    * Closes without waiting. An open transaction's sends were never handed over, so they just lapse.
    */
   void end() {
-    List<Fjm2Consumer> open;
-    synchronized (consumers) {
-      closed = true;
-      open = List.copyOf(consumers);
-      consumers.clear();
-    }
-    dispatcher.close();
+    closed = true;
+    beginClose();
     completions.close();
-    open.forEach(Fjm2Consumer::stopDelivery);
     if (unacknowledged != null) {
       unacknowledged.giveBack();
     }

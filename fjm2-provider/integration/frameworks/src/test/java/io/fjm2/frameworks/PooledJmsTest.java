@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fjm2.Fjm2ConnectionFactory;
 import io.fjm2.api.LossEvent;
@@ -19,9 +18,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
-import java.io.File;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -127,11 +124,11 @@ class PooledJmsTest {
 
   @Test
   void aFatalFaultCallsTheExceptionListenerOnceAndItCanClose() throws Exception {
-    assumeTrue(File.separatorChar == '/', "needs kill, to pause a process");
+
     try (Child earlier = new Child(Peer.command(url));
         Connection bystander = factory.createConnection()) {
       Peer.order(earlier, "id billing");
-      signal(earlier, "STOP");
+      earlier.setPaused(true);
       factory.setUrl(url + "?clientId=billing");
       Connection connection =
           await()
@@ -149,7 +146,7 @@ class PooledJmsTest {
             }
           });
 
-      signal(earlier, "CONT");
+      earlier.setPaused(false);
 
       assertThat((Throwable) faults.poll(20, SECONDS))
           .isInstanceOf(InvalidClientIDException.class)
@@ -159,12 +156,6 @@ class PooledJmsTest {
       bystander.createSession().close();
       assertThat(faults).isEmpty();
       assertThat(earlier.out()).doesNotContain("fault");
-    }
-  }
-
-  private static void signal(Child child, String signal) throws Exception {
-    try (Child kill = new Child(List.of("sh", "-c", "kill -" + signal + " " + child.pid()))) {
-      kill.awaitSuccess();
     }
   }
 }
