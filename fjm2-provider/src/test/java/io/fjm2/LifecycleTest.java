@@ -90,6 +90,8 @@ class LifecycleTest extends JmsFixture {
   @ParameterizedTest
   @ValueSource(strings = {"stop", "consumer", "session", "connection"})
   void twoListenersCanStopOrCloseAtTheSameMoment(String how) throws Exception {
+    connection = connect("closeInListener=true");
+    session = connection.createSession();
     CyclicBarrier together = new CyclicBarrier(2);
     BlockingQueue<Object> ended = new LinkedBlockingQueue<>();
     Session sending = connect("").createSession();
@@ -133,6 +135,29 @@ class LifecycleTest extends JmsFixture {
 
     ending.get();
     assertThat(take(outcomes)).isEqualTo(outcome);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stop", "session", "connection"})
+  void byDefaultAListenerMayNotStopOrCloseWhatRunsIt(String how) throws Exception {
+    BlockingQueue<JMSException> refusals = new LinkedBlockingQueue<>();
+    MessageConsumer consumer = session.createConsumer(topic);
+    send("first", "second");
+
+    consumer.setMessageListener(
+        message -> {
+          try {
+            end(how, consumer);
+          } catch (JMSException e) {
+            refusals.add(e);
+          }
+        });
+
+    for (int i = 0; i < 2; i++) {
+      assertThat((Throwable) take(refusals))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("closeInListener");
+    }
   }
 
   @Test

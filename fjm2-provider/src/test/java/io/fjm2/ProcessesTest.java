@@ -66,7 +66,7 @@ class ProcessesTest {
 
   @Test
   void aListenerKeepsItsJvmAliveUntilItClosesTheConnection() throws Exception {
-    try (Child peer = new Child(Peer.command(url));
+    try (Child peer = new Child(Peer.command(url + "?closeInListener=true"));
         JMSContext context = factory.createContext()) {
       peer.input("listen t\nstart\n".getBytes(UTF_8)).awaitText("main returns");
       Topic topic = context.createTopic("t");

@@ -35,6 +35,8 @@ class SelectorTest extends JmsFixture {
           unknown | p NOT LIKE 'a'
           unknown | p BETWEEN 1 AND 2
           unknown | I = 5
+          unknown | i NOT IN ('a')
+          unknown | i NOT LIKE 'a'
           true    | i = 5.0 AND i = 0x5 AND i = 05 AND i = 5L AND i = .5e1 AND i = 0b101 AND i < 1_000
           true    | i > -9223372036854775808 AND 010 = 8 AND 7. = 7 AND -57.9E+2 = -5790
           true    | 1 + 2 * 3 - -i = 12 AND (1 + 2) * 3 = 9 AND i / 2 = 2 AND i / 2.0 = 2.5 AND 8 - 2 - 1 = 5
@@ -111,6 +113,7 @@ class SelectorTest extends JmsFixture {
           a = 1 b = 2              | 7  | an operator or the end
           a > 'x'                  | 5  | a number
           1 + 2                    | 1  | a condition
+          TRUE = 2                 | 8  | a condition
           a IN (1)                 | 7  | a string
           a NOT 1                  | 7  | BETWEEN, IN or LIKE
           'x' LIKE 'y'             | 1  | name of a property

@@ -89,6 +89,11 @@ public final class Options {
   public static final Option<Boolean> ASYNC_SEND =
       flag("asyncSend", "Whether a PERSISTENT send returns without waiting for confirmation.");
 
+  public static final Option<Boolean> CLOSE_IN_LISTENER =
+      flag(
+          "closeInListener",
+          "Whether a MessageListener may stop or close its own connection or session.");
+
   public static final Option<String> CLIENT_ID =
       define(
           "clientId",

@@ -206,8 +206,10 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
   @Override
   public void stop() throws JMSException {
     use();
-    // Listeners stop first: one that is running may wait for a reply on another session (JMS
-    // 6.1.5).
+    for (Fjm2Session session : sessions()) {
+      session.refuseInListener("stop its connection");
+    }
+    // Listeners stop first: a running one may await a reply on another session (JMS 6.1.5).
     sessions().forEach(session -> session.dispatcher.pauseListeners());
     awaitListeners();
     setStarted(false);
@@ -234,6 +236,7 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
     synchronized (this) {
       for (Fjm2Session session : sessions) {
         session.completions.refuseInCallback("close its connection");
+        session.refuseInListener("close its connection");
         inListener |= session.dispatcher.isCurrentThread();
       }
       first = !closing;

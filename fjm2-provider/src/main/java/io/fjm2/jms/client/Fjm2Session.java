@@ -168,6 +168,18 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     return Objects.requireNonNull(unacknowledged);
   }
 
+  /**
+   * JMS 6.1.8 allows both outcomes. Its test suite expects the refusal; older programs, success.
+   */
+  void refuseInListener(String action) throws JMSException {
+    if (dispatcher.isCurrentThread() && !connection.settings.closeInListener()) {
+      throw Errors.illegalState(
+          "A MessageListener may not "
+              + action
+              + ": do that on another thread, or add closeInListener=true to the URL.");
+    }
+  }
+
   /** Ends delivery and pending receives, which a running listener may be waiting in. */
   void beginClose() {
     dispatcher.close();
@@ -184,6 +196,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
       return;
     }
     completions.refuseInCallback("close its session");
+    refuseInListener("close its session");
     beginClose();
     dispatcher.awaitIdle();
     completions.awaitAll();

@@ -58,11 +58,11 @@ interface Expression {
     }
   }
 
+  /** Unknown for a value that is no string, so that NOT IN does not match it either. */
   record In(Field field, Set<String> choices) implements Expression {
     @Override
     public @Nullable Object evaluate(MessageFields message) {
-      Object value = message.get(field);
-      return value == null ? null : value instanceof String text && choices.contains(text);
+      return message.get(field) instanceof String text ? choices.contains(text) : null;
     }
   }
 }

@@ -41,8 +41,7 @@ final class Like implements Expression {
 
   @Override
   public @Nullable Object evaluate(MessageFields message) {
-    Object value = message.get(field);
-    return value == null ? null : value instanceof String text && matches(text);
+    return message.get(field) instanceof String text ? matches(text) : null;
   }
 
   /** On a mismatch, only the latest % needs to take one more character. */

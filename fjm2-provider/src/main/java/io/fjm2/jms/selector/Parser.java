@@ -74,7 +74,7 @@ final class Parser {
                 operator,
                 require(ValueType.NUMBER, left, start),
                 typed(ValueType.NUMBER, this::sum))
-            : new Comparison(operator, left, sum());
+            : new Comparison(operator, left, typed(left.type(), this::sum));
       }
     }
     if (accept("IS")) {
@@ -218,9 +218,8 @@ final class Parser {
 
   private Expression require(ValueType type, Expression expression, int start)
       throws InvalidSelectorException {
-    if (expression.type() != type && expression.type() != ValueType.ANY) {
-      throw lexer.error(
-          start, type == ValueType.NUMBER ? "expected a number" : "expected a condition");
+    if (expression.type() != type && expression.type() != ValueType.ANY && type != ValueType.ANY) {
+      throw lexer.error(start, "expected " + type.description);
     }
     return expression;
   }
