@@ -94,15 +94,18 @@ static void receive_all(NormInstanceHandle norm, NormSessionHandle session, bool
   unsigned checked = 0;
   unsigned objects = 0;
   NormEvent event;
-  while (checked < STREAM_BYTES && objects != (1u << OBJECTS) - 1) {
+  bool ended = false;
+  while (!ended && objects != (1u << OBJECTS) - 1) {
     require(NormGetNextEvent(norm, &event, true), "next event");
     require(event.type != NORM_RX_OBJECT_ABORTED, "no object aborted");
     if (stream && event.type == NORM_RX_OBJECT_UPDATED) {
       checked = check_stream(event.object, checked);
-    } else if (!stream && event.type == NORM_RX_OBJECT_COMPLETED) {
-      objects |= check_object(event.object);
+    } else if (event.type == NORM_RX_OBJECT_COMPLETED) {
+      ended = stream;
+      objects |= stream ? 0 : check_object(event.object);
     }
   }
+  require(!stream || checked == STREAM_BYTES, "the whole stream");
   puts("checked");
   fflush(stdout);
   while (getchar() != EOF) {

@@ -78,8 +78,7 @@ class CaptureTest {
               .collect(Collectors.toSet());
       assertThat(kinds).as("data on three lanes").contains("2;;8;1", "2;;0;1", "2;;34;1");
       assertThat(kinds)
-          .as("FLUSH, SQUELCH, probe and application command")
-          .contains("3;1;0;1", "3;3;0;1", "3;4;0;1", "3;7;34;1");
+          .as("FLUSH, probe, skip and heartbeat").contains("3;1;0;1", "3;4;0;1", "3;7;0;1", "3;7;34;1");
       assertThat(kinds)
           .anyMatch(kind -> kind.startsWith("4;"))
           .anyMatch(kind -> kind.startsWith("5;"));

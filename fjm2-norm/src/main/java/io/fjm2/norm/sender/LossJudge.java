@@ -18,8 +18,8 @@ final class LossJudge {
 
   private static final int SAMPLE = 64;
   private static final int MEASURING_SAMPLE = 256;
-  private static final double MEMORY = 8192;
-  private static final double TOLERATED = 0.02;
+  private static final int LONG_SAMPLE = 512; private static final double MEMORY = 8192;
+  private static final double TOLERATED = 0.015;
 
   private long packets;
   private long losses;
@@ -37,18 +37,17 @@ final class LossJudge {
     }
     double loss = Math.min(1, (double) losses / packets);
     double deviation = Math.sqrt((random + TOLERATED / 2) / packets);
-    double weight = Math.min(1, packets / MEMORY);
+    boolean excess = loss > Math.min(1.5 * random, (1 + random) / 2) + TOLERATED + 3 * deviation;
+    if (!atSmallestWindow && !excess && packets < LONG_SAMPLE) {
+      return Finding.NOTHING; // a small excess takes a long sample to show
+    }
+    if (atSmallestWindow) { random = loss; } else if (!excess) { random = Math.min(measured, random + (loss - random) * Math.min(1, packets / MEMORY)); }
     packets = 0;
     losses = 0;
     if (atSmallestWindow) {
-      random = loss;
       measured = 1.25 * loss; // room to correct an estimate that chance made too low
       return loss > TOLERATED / 2 ? Finding.RANDOM : Finding.NOTHING;
     }
-    if (loss > Math.min(1.5 * random, (1 + random) / 2) + TOLERATED + 3 * deviation) {
-      return Finding.EXCESS;
-    }
-    random = Math.min(measured, random + (loss - random) * weight);
-    return Finding.NOTHING;
+    return excess ? Finding.EXCESS : Finding.NOTHING;
   }
 }

@@ -8,7 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs bytes end to end into the segments of a sender's one stream. */
 public final class StreamWriter {
-  final TransportObject object;
+  private static final int CACHE_LINE_BYTES = 64;
+
+ final TransportObject object;
 
   private final RepairCache cache;
   private final int capacity;
@@ -42,10 +44,18 @@ public final class StreamWriter {
     NormDataMessage segment = open;
     if (segment == null) {
       segment = cache.pool.take(capacity);
-      segment.length = Norm.STREAM_HEADER_BYTES;
+      segment.length = Norm.STREAM_HEADER_BYTES; claimCacheLines(segment.payload);
       open = segment;
     }
     return segment;
+  }
+
+  /**
+   * The transmitting core read this array last. Touching it all at once overlaps the cache misses,
+   * which each small message would otherwise wait for in turn, at its lock.
+   */
+  private static void claimCacheLines(byte[] payload) {
+    for (int at = 0; at < payload.length; at += CACHE_LINE_BYTES) { payload[at] = 0; }
   }
 
   public int room() {

@@ -42,8 +42,8 @@ public final class Norm {
   /** Private: how far a receiver has got in a stream, on its NACKs and ACKs. */
   static final int EXT_PROGRESS = 112;
 
-  /** Private: the one receiver that a SQUELCH is meant for. */
-  static final int EXT_ADDRESSEE = 113;
+  /** Private: makes an application command a SQUELCH for one receiver. */
+ static final int EXT_SKIP = 113;
 
   /** How often a command is repeated in the absence of an answer (NORM_ROBUST_FACTOR). */
   public static final int ROBUST_FACTOR = 20;
