@@ -202,7 +202,12 @@ final class Node implements CoreHost {
   }
 
   @Override
-  public void onProgress() {
+  public void helpLane(int lane) {
+    Transmitter transmitter = wiring.transmitter(lane);
+    if (transmitter != null) { transmitter.help(); }
+  }
+
+  @Override public void onProgress() {
     progress.fire();
   }
 

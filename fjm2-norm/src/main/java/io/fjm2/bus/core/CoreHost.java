@@ -30,6 +30,9 @@ public interface CoreHost extends DatagramSink {
     wakeLane(lane);
   }
 
+  /** A whole burst is waiting, which the calling thread may send. No lock is held. */
+  default void helpLane(int lane) {}
+
   /** Something that a caller may be waiting for has changed. */
   void onProgress();
 

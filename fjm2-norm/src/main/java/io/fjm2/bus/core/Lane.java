@@ -24,14 +24,20 @@ import org.jspecify.annotations.Nullable;
 
 /** One of a node's three outgoing streams, with its lock and its pending confirmations. */
 public final class Lane implements Transmitter.Source {
-  public static final int COUNT = 3;
+  /** What a thread that has written should do once it holds no lock. */
+ enum Need { NOTHING, WAKING, HELP }
+
+ public static final int COUNT = 3;
 
   static final CompletableFuture<Void> CONFIRMED = CompletableFuture.completedFuture(null);
 
   private static final int FLOOD_WRITES = 24;
   private static final long FLOOD_NAP_NS = MICROSECONDS.toNanos(50);
 
-  final SpinLock lock = new SpinLock();
+  /** With this many messages to a burst, they are small enough for the writer to send it too. */
+ private static final int SMALL_WRITES_A_BURST = 200;
+
+ final SpinLock lock = new SpinLock();
   final int index;
 
   private final NodeContext node;
@@ -46,6 +52,8 @@ public final class Lane implements Transmitter.Source {
 
   /** Sends since the lane last ran dry. */
   private long writes;
+
+ private long writesAtPoll;
 
   /** Whether the lane has run dry, so that the next write must wake it. */
   private boolean asleep = true;
@@ -68,10 +76,7 @@ public final class Lane implements Transmitter.Source {
     lock.lock();
     try {
       long nowNs = node.host.nanoTime();
-      boolean any = sender.poll(out, nowNs);
-      if (!any) {
-        rest(nowNs);
-      }
+      boolean any = sender.poll(out, nowNs); if (!any) { rest(nowNs); } writesAtPoll = writes;
       if (writerWaits && sender.hasAmpleRoom()) {
         writerWaits = false;
         node.host.onProgress();
@@ -128,20 +133,15 @@ public final class Lane implements Transmitter.Source {
     return stream.position();
   }
 
-  /** Owes an audience all written since {@code start}; returns whether the lane must be woken. */
-  boolean owe(Audience audience, long start) {
-    if (audience.members.isEmpty()) {
-      return false;
-    }
+  /** Owes an audience all written since {@code start}; returns what the lane needs of the caller. */
+  Need owe(Audience audience, long start) { if (audience.members.isEmpty()) { return Need.NOTHING; } Need need = Need.NOTHING;
     long end = stream.end();
     if (end != audience.end) {
       audience.end = end;
-      sender.owe(audience.members, start, end);
+      sender.owe(audience.members, start, end); if (writes - writesAtPoll >= SMALL_WRITES_A_BURST && sender.hasBurst()) { need = Need.HELP; }
     }
     writes++;
-    boolean wake = asleep;
-    asleep = false;
-    return wake;
+    if (asleep) { asleep = false; return Need.WAKING; } return need;
   }
 
   /** Returns a future for the confirmation of all that an audience is owed. Needs the lock. */

@@ -36,7 +36,7 @@ public final class Outflow {
   private @Nullable Audience lastAudience;
   private @Nullable String obstacle;
   private boolean audienceChanged;
-  private boolean mustWake;
+  private Lane.Need need = Lane.Need.NOTHING;
 
   Outflow(
       NodeContext node,
@@ -178,7 +178,7 @@ public final class Outflow {
 
   private CompletableFuture<Void> finish(
       Lane lane, Audience audience, long start, boolean confirm) {
-    mustWake = lane.owe(audience, start);
+    Lane.Need needed = lane.owe(audience, start); if (needed != Lane.Need.NOTHING) { need = needed; }
     if (audience != lastAudience) {
       lastAudience = audience;
       audienceChanged = true;
@@ -193,10 +193,7 @@ public final class Outflow {
       audienceChanged = false;
       onAudience.accept(requireNonNull(lastAudience));
     }
-    if (mustWake) {
-      mustWake = false;
-      node.host.driveLane(lane.index);
-    }
+    if (need != Lane.Need.NOTHING) { if (need == Lane.Need.WAKING) { node.host.driveLane(lane.index); } else { node.host.helpLane(lane.index); } need = Lane.Need.NOTHING; }
     return result;
   }
 

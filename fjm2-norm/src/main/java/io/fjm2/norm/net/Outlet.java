@@ -76,7 +76,9 @@ public final class Outlet {
             threads);
   }
 
-  void setLoopback(boolean on) {
+  boolean canSegment() { return socket.canSegment(); }
+
+ void setLoopback(boolean on) {
     try {
       socket.setLoopback(on);
       if (second != null) {

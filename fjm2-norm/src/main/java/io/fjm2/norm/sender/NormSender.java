@@ -178,6 +178,9 @@ public final class NormSender {
     return stream == null ? cache.written() : stream.end();
   }
 
+  /** Says whether a full GSO write of new data is waiting, and the windows would let it go. */
+  public boolean hasBurst() { return cache.written() - cache.sent() >= pacing.burst && members.credit >= pacing.burst; }
+
   public boolean hasUnsent() {
     return cache.sent() < end();
   }

@@ -7,7 +7,10 @@ final class Pacing {
   /** With nobody to answer, there is no window: about 100 Mbit/s instead. */
   private static final long UNANSWERED_NS_PER_BYTE = 80;
 
-  private final SenderSettings settings;
+  /** The datagrams in one GSO write. */
+ final int burst;
+
+ private final SenderSettings settings;
   private final Members members;
   private final RateBudget budget;
   private final int lane;
@@ -18,13 +21,12 @@ final class Pacing {
     this.settings = settings;
     this.members = members;
     this.budget = budget;
-    this.lane = lane;
+    this.lane = lane; burst = Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
   }
 
   /** Returns how many datagrams, at most one GSO write of them, may go now. */
   int available(long nowNs) {
-    int burst =
-        Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
+    
     return (int)
         Math.min(
             burst,
