@@ -105,14 +105,14 @@ public final class BusCore implements PacketHandler {
     node.lock.lock();
     try {
       long nowNs = node.host.nanoTime();
-      subscribing.router.handOver();
-      if (leaving) {
+      // Feedback first: a publisher may be waiting, and waking consumers takes a while.
+ long feedbackAtNs = receiver.poll(nowNs); subscribing.router.handOver(); if (leaving) {
         return sayGoodbye(nowNs);
       }
       if (nowNs >= tickAtNs) {
         tick(nowNs);
       }
-      long deadlineNs = Math.min(tickAtNs, Math.min(receiver.poll(nowNs), presence.poll(nowNs)));
+      long deadlineNs = Math.min(tickAtNs, Math.min(feedbackAtNs, presence.poll(nowNs)));
       deadlineNs = Math.min(deadlineNs, subscribing.poll(presence.isListening(), nowNs));
       return Math.min(deadlineNs, publishing.poll(presence.isListening(), nowNs));
     } finally {

@@ -1,5 +1,6 @@
 package io.fjm2.bus.core;
 
+import java.util.ArrayDeque;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -46,7 +47,10 @@ public final class Lane implements Transmitter.Source {
   private final RecordWriter records;
   private final Map<List<Downstream>, Audience> audiences = new HashMap<>();
   private final List<Audience> confirming = new ArrayList<>();
-  private long audiencesVersion;
+  /** Guarded by the node's lock. */
+ private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
+
+ private long audiencesVersion;
   private long deadlineNs = Long.MAX_VALUE;
   private boolean writerWaits;
 
@@ -192,15 +196,12 @@ public final class Lane implements Transmitter.Source {
     boolean wake;
     lock.lock();
     try {
-      sender.onFeedback(packet, nowNs);
-      completeConfirmed();
+      sender.onFeedback(packet, nowNs); collectConfirmed();
       wake = sender.awaitsPoll();
     } finally {
       lock.unlock();
     }
-    if (wake) {
-      node.host.wakeLane(index);
-    }
+    completeCollected(); if (wake) { node.host.wakeLane(index); }
   }
 
   void expel(Downstream subscriber) {
@@ -208,9 +209,7 @@ public final class Lane implements Transmitter.Source {
     if (member != null) {
       run(
           () -> {
-            sender.remove(member);
-            completeConfirmed();
-          });
+            sender.remove(member); collectConfirmed(); }); completeCollected();
       node.host.wakeLane(index);
     }
   }
@@ -242,11 +241,7 @@ public final class Lane implements Transmitter.Source {
   }
 
   CompletableFuture<Void> drain(Audience audience) {
-    CompletableFuture<Void> confirmed = locked(() -> confirmation(audience));
-    if (!confirmed.isDone()) {
-      node.host.driveLane(index);
-    }
-    return confirmed;
+    CompletableFuture<Void> drained = locked(() -> confirmation(audience)); if (!drained.isDone()) { node.host.driveLane(index); } return drained;
   }
 
   boolean isConfirmed(Audience audience) {
@@ -311,13 +306,15 @@ public final class Lane implements Transmitter.Source {
     node.host.wakeLane(index);
   }
 
-  /** Callbacks run here under the lock, which is why they may only hand off. */
-  private void completeConfirmed() {
+  /** Wakes the senders that waited, which would at once want the lane's lock: so not under it. */
+ private void completeCollected() { while (!confirmed.isEmpty()) { confirmed.removeFirst().confirmed().complete(null); } }
+
+ private void collectConfirmed() {
     for (int i = confirming.size() - 1; i >= 0; i--) {
       Audience audience = confirming.get(i);
       while (!audience.pending.isEmpty()
           && audience.hasConfirmed(audience.pending.getFirst().end())) {
-        audience.pending.removeFirst().confirmed().complete(null);
+        confirmed.addLast(audience.pending.removeFirst());
       }
       if (audience.pending.isEmpty()) {
         confirming.remove(i);

@@ -61,8 +61,7 @@ final class EpollSocket implements UdpSocket {
       }
 
       @Override
-      public EventLoopGroup newEventLoop(ThreadFactory threads) {
-        return new EpollEventLoopGroup(1, threads);
+      public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) { return new EpollEventLoopGroup(1, threads, () -> waiting);
       }
 
       @Override

@@ -12,6 +12,7 @@ import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,7 @@ final class NioSocket implements UdpSocket {
         }
 
         @Override
-        public EventLoopGroup newEventLoop(ThreadFactory threads) {
-          return new NioEventLoopGroup(1, threads);
+        public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) { return new NioEventLoopGroup(1, threads, SelectorProvider.provider(), () -> waiting);
         }
 
         @Override

@@ -18,7 +18,7 @@ interface UdpSocket {
   interface Factory {
     String name();
 
-    EventLoopGroup newEventLoop(ThreadFactory threads);
+    EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting);
 
     UdpSocket open(InetAddress family) throws IOException;
   }

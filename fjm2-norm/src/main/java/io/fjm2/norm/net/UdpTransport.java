@@ -37,7 +37,7 @@ public final class UdpTransport {
   private final EventLoopGroup loop;
   private final List<UdpSocket> listening = new ArrayList<>();
   private final List<Outlet> outlets = new ArrayList<>();
-  private final Outlet control;
+  private final BusyWait waiting = new BusyWait(); private final Outlet control;
   private final int grantedBuffer;
   private final int datagramSize;
   private boolean loopback;
@@ -68,7 +68,7 @@ public final class UdpTransport {
     datagramSize =
         Math.min(settings.mtu(), via.getMTU() > 0 ? via.getMTU() : Integer.MAX_VALUE)
             - (address instanceof Inet4Address ? 28 : 48);
-    loop = factory.newEventLoop(threads);
+    loop = factory.newEventLoop(threads, waiting);
     try {
       UdpSocket own = openListening();
       own.prepareToSend(via, settings.ttl(), 0, SEND_BUFFER_BYTES);
@@ -99,7 +99,7 @@ public final class UdpTransport {
     Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
     for (UdpSocket socket : listening) {
       Channel channel = socket.channel();
-      Inlet inlet = new Inlet(handler, ticker, clock, log, factory != NioSocket.FACTORY);
+      Inlet inlet = new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY);
       channel
           .eventLoop()
           .execute(

@@ -98,6 +98,13 @@ public final class NormPacket {
     };
   }
 
+  /** Guesses, without checking it, whether a datagram asks for a confirmation or gives one. */
+  public static boolean isFlushOrAck(ByteBuffer datagram) {
+    int at = datagram.position();
+    int type = datagram.remaining() < SENDER_HEADER_BYTES ? 0 : datagram.get(at) & 0xF;
+    return type == Norm.ACK || (type == Norm.CMD && datagram.get(at + 12) == Norm.CMD_FLUSH);
+  }
+
   public boolean isFeedback() {
     return type == Norm.NACK || type == Norm.ACK;
   }
