@@ -204,10 +204,13 @@ final class Node implements CoreHost {
   @Override
   public void helpLane(int lane) {
     Transmitter transmitter = wiring.transmitter(lane);
-    if (transmitter != null) { transmitter.help(); }
+    if (transmitter != null) {
+      transmitter.help();
+    }
   }
 
-  @Override public void onProgress() {
+  @Override
+  public void onProgress() {
     progress.fire();
   }
 

@@ -1,7 +1,7 @@
 package io.fjm2.bus;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.message.Outgoing;
@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * thread, so its callbacks must only hand off.
  */
 public final class Publisher {
-  private static final long AWAKE_NS = MICROSECONDS.toNanos(80); private static final CompletableFuture<Void> ABORTED = new CompletableFuture<>();
+  private static final long AWAKE_NS = MICROSECONDS.toNanos(80);
+  private static final CompletableFuture<Void> ABORTED = new CompletableFuture<>();
 
   private final Bus bus;
   private final Outflow outflow;
@@ -41,10 +42,12 @@ public final class Publisher {
 
   /** Waits for a confirmation, which eviction bounds. */
   @SuppressWarnings("ThreadPriorityCheck") // the network thread may need this very core
- public static void await(CompletableFuture<Void> confirmation) throws BusException {
- // On a LAN the answer comes sooner than this thread could sleep and be woken.
- long startNs = System.nanoTime();
- while (!confirmation.isDone() && System.nanoTime() - startNs < AWAKE_NS) { Thread.yield(); }
+  public static void await(CompletableFuture<Void> confirmation) throws BusException {
+    // On a LAN the answer comes sooner than this thread could sleep and be woken.
+    long startNs = System.nanoTime();
+    while (!confirmation.isDone() && System.nanoTime() - startNs < AWAKE_NS) {
+      Thread.yield();
+    }
     try {
       confirmation.get();
     } catch (InterruptedException e) {

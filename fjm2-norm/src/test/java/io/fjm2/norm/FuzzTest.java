@@ -114,7 +114,8 @@ class FuzzTest {
                 "-seed=1",
                 "-runs=" + RUNS,
                 "-max_len=2000",
-                "-timeout=20", "-rss_limit_mb=0",
+                "-timeout=20",
+                "-rss_limit_mb=0",
                 corpus.toString())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())

@@ -2,9 +2,9 @@ package io.fjm2.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fjm2.testing.Peer;
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Lan;
+import io.fjm2.testing.Peer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -78,7 +78,8 @@ class CaptureTest {
               .collect(Collectors.toSet());
       assertThat(kinds).as("data on three lanes").contains("2;;8;1", "2;;0;1", "2;;34;1");
       assertThat(kinds)
-          .as("FLUSH, probe, skip and heartbeat").contains("3;1;0;1", "3;4;0;1", "3;7;0;1", "3;7;34;1");
+          .as("FLUSH, probe, skip and heartbeat")
+          .contains("3;1;0;1", "3;4;0;1", "3;7;0;1", "3;7;34;1");
       assertThat(kinds)
           .anyMatch(kind -> kind.startsWith("4;"))
           .anyMatch(kind -> kind.startsWith("5;"));

@@ -2,9 +2,9 @@ package io.fjm2.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.fjm2.testing.Peer;
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Lan;
+import io.fjm2.testing.Peer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -106,7 +106,9 @@ public final class BusCore implements PacketHandler {
     try {
       long nowNs = node.host.nanoTime();
       // Feedback first: a publisher may be waiting, and waking consumers takes a while.
- long feedbackAtNs = receiver.poll(nowNs); subscribing.router.handOver(); if (leaving) {
+      long feedbackAtNs = receiver.poll(nowNs);
+      subscribing.router.handOver();
+      if (leaving) {
         return sayGoodbye(nowNs);
       }
       if (nowNs >= tickAtNs) {

@@ -1,6 +1,5 @@
 package io.fjm2.bus.core;
 
-import java.util.ArrayDeque;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
@@ -14,6 +13,7 @@ import io.fjm2.norm.sender.RateBudget;
 import io.fjm2.norm.sender.StreamWriter;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,9 +26,13 @@ import org.jspecify.annotations.Nullable;
 /** One of a node's three outgoing streams, with its lock and its pending confirmations. */
 public final class Lane implements Transmitter.Source {
   /** What a thread that has written should do once it holds no lock. */
- enum Need { NOTHING, WAKING, HELP }
+  enum Need {
+    NOTHING,
+    WAKING,
+    HELP
+  }
 
- public static final int COUNT = 3;
+  public static final int COUNT = 3;
 
   static final CompletableFuture<Void> CONFIRMED = CompletableFuture.completedFuture(null);
 
@@ -36,9 +40,9 @@ public final class Lane implements Transmitter.Source {
   private static final long FLOOD_NAP_NS = MICROSECONDS.toNanos(50);
 
   /** With this many messages to a burst, they are small enough for the writer to send it too. */
- private static final int SMALL_WRITES_A_BURST = 200;
+  private static final int SMALL_WRITES_A_BURST = 200;
 
- final SpinLock lock = new SpinLock();
+  final SpinLock lock = new SpinLock();
   final int index;
 
   private final NodeContext node;
@@ -47,17 +51,18 @@ public final class Lane implements Transmitter.Source {
   private final RecordWriter records;
   private final Map<List<Downstream>, Audience> audiences = new HashMap<>();
   private final List<Audience> confirming = new ArrayList<>();
-  /** Guarded by the node's lock. */
- private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
 
- private long audiencesVersion;
+  /** Guarded by the node's lock. */
+  private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
+
+  private long audiencesVersion;
   private long deadlineNs = Long.MAX_VALUE;
   private boolean writerWaits;
 
   /** Sends since the lane last ran dry. */
   private long writes;
 
- private long writesAtPoll;
+  private long writesAtPoll;
 
   /** Whether the lane has run dry, so that the next write must wake it. */
   private boolean asleep = true;
@@ -80,7 +85,11 @@ public final class Lane implements Transmitter.Source {
     lock.lock();
     try {
       long nowNs = node.host.nanoTime();
-      boolean any = sender.poll(out, nowNs); if (!any) { rest(nowNs); } writesAtPoll = writes;
+      boolean any = sender.poll(out, nowNs);
+      if (!any) {
+        rest(nowNs);
+      }
+      writesAtPoll = writes;
       if (writerWaits && sender.hasAmpleRoom()) {
         writerWaits = false;
         node.host.onProgress();
@@ -137,15 +146,28 @@ public final class Lane implements Transmitter.Source {
     return stream.position();
   }
 
-  /** Owes an audience all written since {@code start}; returns what the lane needs of the caller. */
-  Need owe(Audience audience, long start) { if (audience.members.isEmpty()) { return Need.NOTHING; } Need need = Need.NOTHING;
+  /**
+   * Owes an audience all written since {@code start}; returns what the lane needs of the caller.
+   */
+  Need owe(Audience audience, long start) {
+    if (audience.members.isEmpty()) {
+      return Need.NOTHING;
+    }
+    Need need = Need.NOTHING;
     long end = stream.end();
     if (end != audience.end) {
       audience.end = end;
-      sender.owe(audience.members, start, end); if (writes - writesAtPoll >= SMALL_WRITES_A_BURST && sender.hasBurst()) { need = Need.HELP; }
+      sender.owe(audience.members, start, end);
+      if (writes - writesAtPoll >= SMALL_WRITES_A_BURST && sender.hasBurst()) {
+        need = Need.HELP;
+      }
     }
     writes++;
-    if (asleep) { asleep = false; return Need.WAKING; } return need;
+    if (asleep) {
+      asleep = false;
+      return Need.WAKING;
+    }
+    return need;
   }
 
   /** Returns a future for the confirmation of all that an audience is owed. Needs the lock. */
@@ -196,12 +218,16 @@ public final class Lane implements Transmitter.Source {
     boolean wake;
     lock.lock();
     try {
-      sender.onFeedback(packet, nowNs); collectConfirmed();
+      sender.onFeedback(packet, nowNs);
+      collectConfirmed();
       wake = sender.awaitsPoll();
     } finally {
       lock.unlock();
     }
-    completeCollected(); if (wake) { node.host.wakeLane(index); }
+    completeCollected();
+    if (wake) {
+      node.host.wakeLane(index);
+    }
   }
 
   void expel(Downstream subscriber) {
@@ -209,7 +235,10 @@ public final class Lane implements Transmitter.Source {
     if (member != null) {
       run(
           () -> {
-            sender.remove(member); collectConfirmed(); }); completeCollected();
+            sender.remove(member);
+            collectConfirmed();
+          });
+      completeCollected();
       node.host.wakeLane(index);
     }
   }
@@ -241,7 +270,11 @@ public final class Lane implements Transmitter.Source {
   }
 
   CompletableFuture<Void> drain(Audience audience) {
-    CompletableFuture<Void> drained = locked(() -> confirmation(audience)); if (!drained.isDone()) { node.host.driveLane(index); } return drained;
+    CompletableFuture<Void> drained = locked(() -> confirmation(audience));
+    if (!drained.isDone()) {
+      node.host.driveLane(index);
+    }
+    return drained;
   }
 
   boolean isConfirmed(Audience audience) {
@@ -307,9 +340,13 @@ public final class Lane implements Transmitter.Source {
   }
 
   /** Wakes the senders that waited, which would at once want the lane's lock: so not under it. */
- private void completeCollected() { while (!confirmed.isEmpty()) { confirmed.removeFirst().confirmed().complete(null); } }
+  private void completeCollected() {
+    while (!confirmed.isEmpty()) {
+      confirmed.removeFirst().confirmed().complete(null);
+    }
+  }
 
- private void collectConfirmed() {
+  private void collectConfirmed() {
     for (int i = confirming.size() - 1; i >= 0; i--) {
       Audience audience = confirming.get(i);
       while (!audience.pending.isEmpty()

@@ -178,7 +178,10 @@ public final class Outflow {
 
   private CompletableFuture<Void> finish(
       Lane lane, Audience audience, long start, boolean confirm) {
-    Lane.Need needed = lane.owe(audience, start); if (needed != Lane.Need.NOTHING) { need = needed; }
+    Lane.Need needed = lane.owe(audience, start);
+    if (needed != Lane.Need.NOTHING) {
+      need = needed;
+    }
     if (audience != lastAudience) {
       lastAudience = audience;
       audienceChanged = true;
@@ -193,7 +196,14 @@ public final class Outflow {
       audienceChanged = false;
       onAudience.accept(requireNonNull(lastAudience));
     }
-    if (need != Lane.Need.NOTHING) { if (need == Lane.Need.WAKING) { node.host.driveLane(lane.index); } else { node.host.helpLane(lane.index); } need = Lane.Need.NOTHING; }
+    if (need != Lane.Need.NOTHING) {
+      if (need == Lane.Need.WAKING) {
+        node.host.driveLane(lane.index);
+      } else {
+        node.host.helpLane(lane.index);
+      }
+      need = Lane.Need.NOTHING;
+    }
     return result;
   }
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the subscriptions of one session share: one lock and one wake-up. Safe for any thread. */
 public final class Inbox {
+  private static final long AWAKE_NS = MICROSECONDS.toNanos(60);
   private static final long IDLE_CHECK_NS = MICROSECONDS.toNanos(200);
 
   final SpinLock lock = new SpinLock();
@@ -32,6 +33,9 @@ public final class Inbox {
   /** Odd while a handler runs. Only the dispatching thread changes it. */
   private final AtomicLong handlerPhase = new AtomicLong();
 
+  private final AtomicLong changes = new AtomicLong();
+  private boolean roundsExpected;
+  private long lastWaitNs;
   private long dispatcherId;
   private boolean paused = true;
   private boolean woken;
@@ -131,16 +135,23 @@ public final class Inbox {
    * Returns what is left of the first.
    */
   long await(long leftNs, long dueInNs) throws InterruptedException {
-    long startNs = leftNs == Long.MAX_VALUE ? 0 : System.nanoTime();
-    waiters.add(Thread.currentThread());
-    lock.unlock();
-    try {
-      park(Math.min(leftNs, dueInNs));
-    } finally {
-      lock.lock();
-      waiters.remove(Thread.currentThread());
+    long startNs = System.nanoTime();
+    long timeoutNs = Math.min(leftNs, dueInNs);
+    if (roundsExpected && lastWaitNs < 2 * AWAKE_NS) {
+      roundsExpected = false;
+      stayAwake(startNs + Math.min(AWAKE_NS, timeoutNs));
+    } else {
+      sleep(timeoutNs);
     }
-    return leftNs == Long.MAX_VALUE ? leftNs : leftNs - (System.nanoTime() - startNs);
+    lastWaitNs = System.nanoTime() - startNs;
+    return leftNs == Long.MAX_VALUE ? leftNs : leftNs - lastWaitNs;
+  }
+
+  /**
+   * Notes that what has just come is what a publisher sends when it waits for each confirmation.
+   */
+  void expectRounds() {
+    roundsExpected = true;
   }
 
   /** Notes, with the lock held, that a subscription's backlog, handler or state has changed. */
@@ -156,6 +167,7 @@ public final class Inbox {
 
   /** The usual lone waiter is woken after the lock is free, or it would find it taken. */
   void unlockAndWake() {
+    changes.setRelease(changes.getPlain() + 1);
     while (waiters.size() > 1) {
       LockSupport.unpark(waiters.remove(waiters.size() - 1));
     }
@@ -163,6 +175,28 @@ public final class Inbox {
     lock.unlock();
     if (last != null) {
       LockSupport.unpark(last);
+    }
+  }
+
+  /** Waking this thread would be part of every such publisher's round trip. */
+  @SuppressWarnings("ThreadPriorityCheck") // the network thread may need this very core
+  private void stayAwake(long untilNs) {
+    long seen = changes.get();
+    lock.unlock();
+    while (changes.get() == seen && System.nanoTime() - untilNs < 0) {
+      Thread.yield();
+    }
+    lock.lock();
+  }
+
+  private void sleep(long timeoutNs) throws InterruptedException {
+    waiters.add(Thread.currentThread());
+    lock.unlock();
+    try {
+      park(timeoutNs);
+    } finally {
+      lock.lock();
+      waiters.remove(Thread.currentThread());
     }
   }
 

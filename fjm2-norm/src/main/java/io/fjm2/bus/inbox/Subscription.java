@@ -99,6 +99,11 @@ public final class Subscription {
   boolean accept(Batch first) {
     inbox.lock.lock();
     try {
+      if (first.count == 1
+          && first.peek().style().persistent()
+          && first.peek().localSender() == null) {
+        inbox.expectRounds();
+      }
       Batch batch = first;
       while (batch != null) {
         Batch following = batch.next;

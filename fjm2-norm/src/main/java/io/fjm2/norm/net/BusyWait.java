@@ -1,11 +1,14 @@
 package io.fjm2.norm.net;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+
 import io.netty.channel.SelectStrategy;
 import io.netty.util.IntSupplier;
+
 /**
  * Keeps an event loop awake between the rounds of a publisher that waits for each confirmation in
- * turn, where sleeping and waking would be most of the round trip. Otherwise the loop sleeps at once.
+ * turn, where sleeping and waking would be most of the round trip. Otherwise the loop sleeps at
+ * once.
  */
 final class BusyWait implements SelectStrategy {
   /** Rounds this close together are back to back. */

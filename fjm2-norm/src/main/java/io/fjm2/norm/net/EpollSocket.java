@@ -61,7 +61,8 @@ final class EpollSocket implements UdpSocket {
       }
 
       @Override
-      public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) { return new EpollEventLoopGroup(1, threads, () -> waiting);
+      public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) {
+        return new EpollEventLoopGroup(1, threads, () -> waiting);
       }
 
       @Override

@@ -1,8 +1,8 @@
 package io.fjm2.norm.net;
 
-import io.fjm2.norm.wire.NormPacket;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import io.fjm2.norm.wire.NormPacket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -32,11 +32,13 @@ final class Inlet extends ChannelInboundHandlerAdapter {
 
   private static final int FULL_BYTES = 1200;
   private static final int SHORT_BATCH = 32;
-  private static final int ROUND_DATAGRAMS = 4; private static final long NAP_NS = MICROSECONDS.toNanos(100);
+  private static final int ROUND_DATAGRAMS = 4;
+  private static final long NAP_NS = MICROSECONDS.toNanos(100);
 
   private final PacketHandler handler;
   private final Ticker ticker;
-  private final BusyWait waiting; private final Clock clock;
+  private final BusyWait waiting;
+  private final Clock clock;
   private final ThrottledLog log;
   private final ByteBuf[] buffers;
   private final ByteBuffer datagram;
@@ -45,7 +47,13 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   private int run;
   private long nowNs;
 
-  Inlet(PacketHandler handler, Ticker ticker, BusyWait waiting, Clock clock, ThrottledLog log, boolean readsBursts) {
+  Inlet(
+      PacketHandler handler,
+      Ticker ticker,
+      BusyWait waiting,
+      Clock clock,
+      ThrottledLog log,
+      boolean readsBursts) {
     // Epoll passes on each read before the next; NIO first does all the reads of a batch.
     int size = readsBursts ? BURST_BYTES : DATAGRAM_BYTES;
     buffers = new ByteBuf[readsBursts ? 1 : MAX_READS_A_BATCH];
@@ -55,7 +63,8 @@ final class Inlet extends ChannelInboundHandlerAdapter {
             Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
     datagram = ByteBuffer.allocate(size);
     this.handler = handler;
-    this.ticker = ticker; this.waiting = waiting;
+    this.ticker = ticker;
+    this.waiting = waiting;
     this.clock = clock;
     this.log = log;
   }
@@ -103,7 +112,13 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   public void channelReadComplete(ChannelHandlerContext context) {
     boolean nap =
         batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
-    boolean round = batch > 0 && batch <= ROUND_DATAGRAMS && NormPacket.isFlushOrAck(datagram); batch = 0; reads = 0; ticker.tick(); if (round) { waiting.onRound(); }
+    boolean round = batch > 0 && batch <= ROUND_DATAGRAMS && NormPacket.isFlushOrAck(datagram);
+    batch = 0;
+    reads = 0;
+    ticker.tick();
+    if (round) {
+      waiting.onRound();
+    }
     if (nap) {
       // Waking us for each datagram of a stream costs its sender more than the datagram does.
       LockSupport.parkNanos(NAP_NS);

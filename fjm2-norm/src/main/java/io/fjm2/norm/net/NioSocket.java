@@ -26,7 +26,8 @@ final class NioSocket implements UdpSocket {
         }
 
         @Override
-        public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) { return new NioEventLoopGroup(1, threads, SelectorProvider.provider(), () -> waiting);
+        public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) {
+          return new NioEventLoopGroup(1, threads, SelectorProvider.provider(), () -> waiting);
         }
 
         @Override

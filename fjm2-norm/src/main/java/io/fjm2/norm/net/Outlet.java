@@ -76,9 +76,11 @@ public final class Outlet {
             threads);
   }
 
-  boolean canSegment() { return socket.canSegment(); }
+  boolean canSegment() {
+    return socket.canSegment();
+  }
 
- void setLoopback(boolean on) {
+  void setLoopback(boolean on) {
     try {
       socket.setLoopback(on);
       if (second != null) {

@@ -23,11 +23,11 @@ public final class Transmitter {
   private static final long DIRECT_GAP_NS = MICROSECONDS.toNanos(5);
 
   /** How long the thread leaves the sending to a publisher that has just helped. */
- private static final long HELPED_NS = MICROSECONDS.toNanos(200);
+  private static final long HELPED_NS = MICROSECONDS.toNanos(200);
 
- private static final boolean FEW_CORES = Runtime.getRuntime().availableProcessors() <= 2;
+  private static final boolean FEW_CORES = Runtime.getRuntime().availableProcessors() <= 2;
 
- private final Source source;
+  private final Source source;
   private final Outlet outlet;
   private final Clock clock;
   private final Thread thread;
@@ -38,7 +38,8 @@ public final class Transmitter {
   private final Datagrams batch =
       new Datagrams(ByteBuffer.allocateDirect(2 * Datagrams.MAX_BURST_BYTES));
   private volatile boolean stopped;
-  private volatile long lastBusyNs; private volatile long helpedUntilNs;
+  private volatile long lastBusyNs;
+  private volatile long helpedUntilNs;
 
   /** Guarded by {@link #turn}. */
   private long parkedUntilNs;
@@ -75,14 +76,19 @@ public final class Transmitter {
   }
 
   /**
-   * Sends one burst from a thread that is flooding the sender with small messages. With only two cores, the other is
-   * needed by receivers, and passing the bytes to it costs more than sending them from this one.
+   * Sends one burst from a thread that is flooding the sender with small messages. With only two
+   * cores, the other is needed by receivers, and passing the bytes to it costs more than sending
+   * them from this one.
    */
   public void help() {
     if (FEW_CORES && outlet.canSegment() && turn.tryLock()) {
       try {
-        if (sendOnce()) { helpedUntilNs = clock.nanoTime() + HELPED_NS; }
-      } finally { turn.unlock(); }
+        if (sendOnce()) {
+          helpedUntilNs = clock.nanoTime() + HELPED_NS;
+        }
+      } finally {
+        turn.unlock();
+      }
     }
   }
 
@@ -98,14 +104,18 @@ public final class Transmitter {
       long deadlineNs;
       turn.lock();
       try {
-        while (!stopped && sendOnce()) { lastBusyNs = clock.nanoTime(); }
+        while (!stopped && sendOnce()) {
+          lastBusyNs = clock.nanoTime();
+        }
         deadlineNs = source.deadlineNs();
         parkedUntilNs = deadlineNs;
       } finally {
         turn.unlock();
       }
       LockSupport.parkNanos(deadlineNs - clock.nanoTime());
- while (!stopped && clock.nanoTime() < helpedUntilNs) { LockSupport.parkNanos(helpedUntilNs - clock.nanoTime()); }
+      while (!stopped && clock.nanoTime() < helpedUntilNs) {
+        LockSupport.parkNanos(helpedUntilNs - clock.nanoTime());
+      }
     }
   }
 

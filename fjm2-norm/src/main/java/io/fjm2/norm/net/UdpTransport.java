@@ -37,7 +37,8 @@ public final class UdpTransport {
   private final EventLoopGroup loop;
   private final List<UdpSocket> listening = new ArrayList<>();
   private final List<Outlet> outlets = new ArrayList<>();
-  private final BusyWait waiting = new BusyWait(); private final Outlet control;
+  private final BusyWait waiting = new BusyWait();
+  private final Outlet control;
   private final int grantedBuffer;
   private final int datagramSize;
   private boolean loopback;

@@ -74,12 +74,20 @@ final class Commands {
 
   /** Tells everyone that nothing before this position can be repaired. */
   void putSquelch(Datagrams out, TransportObject object, long position) {
-    object.identify(position, id); writer.command(out.buffer(), Norm.CMD_SQUELCH, id); finish(out); counters.increment(Counter.SQUELCHES_SENT);
+    object.identify(position, id);
+    writer.command(out.buffer(), Norm.CMD_SQUELCH, id);
+    finish(out);
+    counters.increment(Counter.SQUELCHES_SENT);
   }
 
   /** Tells one node that it is owed nothing before this position of the stream. */
   void putSkip(Datagrams out, TransportObject stream, long position, int nodeId) {
-    stream.identify(position, id); writer.command(out.buffer(), Norm.CMD_APPLICATION); writer.skip(out.buffer(), nodeId, id); writer.fti(out.buffer(), stream.fti); finish(out); counters.increment(Counter.SQUELCHES_SENT);
+    stream.identify(position, id);
+    writer.command(out.buffer(), Norm.CMD_APPLICATION);
+    writer.skip(out.buffer(), nodeId, id);
+    writer.fti(out.buffer(), stream.fti);
+    finish(out);
+    counters.increment(Counter.SQUELCHES_SENT);
   }
 
   void putEnd(Datagrams out) {
@@ -87,8 +95,7 @@ final class Commands {
     finish(out);
   }
 
-  
-private void finish(Datagrams out) {
+  private void finish(Datagrams out) {
     writer.endHeader(out.buffer());
     out.end();
   }

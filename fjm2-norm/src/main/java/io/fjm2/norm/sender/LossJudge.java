@@ -18,7 +18,8 @@ final class LossJudge {
 
   private static final int SAMPLE = 64;
   private static final int MEASURING_SAMPLE = 256;
-  private static final int LONG_SAMPLE = 512; private static final double MEMORY = 8192;
+  private static final int LONG_SAMPLE = 512;
+  private static final double MEMORY = 8192;
   private static final double TOLERATED = 0.015;
 
   private long packets;
@@ -41,7 +42,11 @@ final class LossJudge {
     if (!atSmallestWindow && !excess && packets < LONG_SAMPLE) {
       return Finding.NOTHING; // a small excess takes a long sample to show
     }
-    if (atSmallestWindow) { random = loss; } else if (!excess) { random = Math.min(measured, random + (loss - random) * Math.min(1, packets / MEMORY)); }
+    if (atSmallestWindow) {
+      random = loss;
+    } else if (!excess) {
+      random = Math.min(measured, random + (loss - random) * Math.min(1, packets / MEMORY));
+    }
     packets = 0;
     losses = 0;
     if (atSmallestWindow) {

@@ -179,7 +179,9 @@ public final class NormSender {
   }
 
   /** Says whether a full GSO write of new data is waiting, and the windows would let it go. */
-  public boolean hasBurst() { return cache.written() - cache.sent() >= pacing.burst && members.credit >= pacing.burst; }
+  public boolean hasBurst() {
+    return cache.written() - cache.sent() >= pacing.burst && members.credit >= pacing.burst;
+  }
 
   public boolean hasUnsent() {
     return cache.sent() < end();

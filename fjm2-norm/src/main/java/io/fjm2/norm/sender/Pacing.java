@@ -8,9 +8,9 @@ final class Pacing {
   private static final long UNANSWERED_NS_PER_BYTE = 80;
 
   /** The datagrams in one GSO write. */
- final int burst;
+  final int burst;
 
- private final SenderSettings settings;
+  private final SenderSettings settings;
   private final Members members;
   private final RateBudget budget;
   private final int lane;
@@ -21,12 +21,14 @@ final class Pacing {
     this.settings = settings;
     this.members = members;
     this.budget = budget;
-    this.lane = lane; burst = Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
+    this.lane = lane;
+    burst =
+        Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
   }
 
   /** Returns how many datagrams, at most one GSO write of them, may go now. */
   int available(long nowNs) {
-    
+
     return (int)
         Math.min(
             burst,

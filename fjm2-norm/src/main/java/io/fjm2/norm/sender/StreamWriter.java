@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class StreamWriter {
   private static final int CACHE_LINE_BYTES = 64;
 
- final TransportObject object;
+  final TransportObject object;
 
   private final RepairCache cache;
   private final int capacity;
@@ -44,7 +44,8 @@ public final class StreamWriter {
     NormDataMessage segment = open;
     if (segment == null) {
       segment = cache.pool.take(capacity);
-      segment.length = Norm.STREAM_HEADER_BYTES; claimCacheLines(segment.payload);
+      segment.length = Norm.STREAM_HEADER_BYTES;
+      claimCacheLines(segment.payload);
       open = segment;
     }
     return segment;
@@ -55,7 +56,9 @@ public final class StreamWriter {
    * which each small message would otherwise wait for in turn, at its lock.
    */
   private static void claimCacheLines(byte[] payload) {
-    for (int at = 0; at < payload.length; at += CACHE_LINE_BYTES) { payload[at] = 0; }
+    for (int at = 0; at < payload.length; at += CACHE_LINE_BYTES) {
+      payload[at] = 0;
+    }
   }
 
   public int room() {

@@ -43,7 +43,7 @@ public final class Norm {
   static final int EXT_PROGRESS = 112;
 
   /** Private: makes an application command a SQUELCH for one receiver. */
- static final int EXT_SKIP = 113;
+  static final int EXT_SKIP = 113;
 
   /** How often a command is repeated in the absence of an answer (NORM_ROBUST_FACTOR). */
   public static final int ROBUST_FACTOR = 20;

@@ -47,9 +47,13 @@ public final class NormPacket {
 
   public int probeSequence;
   public boolean asksForRate;
-  /** Set for a SQUELCH that concerns one node. It travels as an application command, which other
- * implementations will not mistake for their own. */
- public boolean hasAddressee;
+
+  /**
+   * Set for a SQUELCH that concerns one node. It travels as an application command, which other
+   * implementations will not mistake for their own.
+   */
+  public boolean hasAddressee;
+
   public int addressee;
   public boolean hasProgress;
   public final Progress progress = new Progress();
@@ -202,7 +206,9 @@ public final class NormPacket {
       } else if (kind == Norm.EXT_PROGRESS && words >= Progress.WORDS) {
         hasProgress = true;
         progress.read(buffer, at);
-      } else if (kind == Norm.EXT_SKIP && isCommand(Norm.CMD_APPLICATION) && id.readItem(buffer, at + 8, at + words * 4) > 0) {
+      } else if (kind == Norm.EXT_SKIP
+          && isCommand(Norm.CMD_APPLICATION)
+          && id.readItem(buffer, at + 8, at + words * 4) > 0) {
         subtype = Norm.CMD_SQUELCH;
         hasAddressee = true;
         addressee = buffer.getInt(at + 4);

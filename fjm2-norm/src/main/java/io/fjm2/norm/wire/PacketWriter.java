@@ -68,7 +68,10 @@ public final class PacketWriter {
     progress.put(out);
   }
 
-  public void skip(ByteBuffer out, int nodeId, SymbolId id) { out.putInt(Norm.EXT_SKIP << 24 | (3 + id.scheme.payloadIdBytes / 4) << 16).putInt(nodeId); id.putItem(out); }
+  public void skip(ByteBuffer out, int nodeId, SymbolId id) {
+    out.putInt(Norm.EXT_SKIP << 24 | (3 + id.scheme.payloadIdBytes / 4) << 16).putInt(nodeId);
+    id.putItem(out);
+  }
 
   public void sendRate(ByteBuffer out, double bytesPerSecond) {
     out.putInt(Norm.EXT_RATE << 24 | Quantized.rateCode(bytesPerSecond));
