@@ -71,11 +71,11 @@ class AllocationTest {
     sender.invite(2);
     message.body = new byte[100];
     message.bodyLength = 100;
-    runUntil(50_000);
+    runUntil(400_000); // until the window, and so the pools, have stopped growing
 
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
-    runUntil(250_000);
+    runUntil(600_000);
     long allocated = threads.getCurrentThreadAllocatedBytes() - before;
 
     System.out.println(allocated + " bytes allocated for 200,000 packets; " + counters);

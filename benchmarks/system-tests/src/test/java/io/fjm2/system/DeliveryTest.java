@@ -60,9 +60,7 @@ class DeliveryTest {
       publishAndExit(site, url, "t", 100_000, 1024).awaitSuccess();
 
       subscriber.awaitSuccess();
-      // A subscriber that stalls for 200 ms stops holding the window, so a busy machine may see
-      // some.
-      assertThat(site.counter("h2", "UdpRcvbufErrors")).isLessThan(100_000 / 10);
+      assertThat(site.counter("h2", "UdpRcvbufErrors")).isZero();
     }
   }
 

@@ -127,6 +127,10 @@ final class Inlet extends ChannelInboundHandlerAdapter {
 
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+    if (cause instanceof Error) {
+      Threads.crash(cause); // such as no memory for a message, which must not be lost in silence
+      return;
+    }
     log.warn(
         "receive",
         "Failed to handle a datagram: "

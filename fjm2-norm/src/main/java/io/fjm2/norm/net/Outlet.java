@@ -25,6 +25,7 @@ public final class Outlet {
   private final @Nullable InetSocketAddress group;
   private final Counters counters;
   private final ThrottledLog log;
+  private volatile boolean disabled;
   private @Nullable ByteBuffer scratch;
   private @Nullable SecondWriter second;
   private @Nullable Datagrams sharing;
@@ -80,7 +81,10 @@ public final class Outlet {
     return socket.canSegment();
   }
 
-  void setLoopback(boolean on) {
+  synchronized void setLoopback(boolean on) {
+    if (disabled) {
+      return;
+    }
     try {
       socket.setLoopback(on);
       if (second != null) {
@@ -92,7 +96,13 @@ public final class Outlet {
     }
   }
 
+  /** Ends all use of the socket: epoll would write to whatever got its descriptor next. */
+  synchronized void disable() {
+    disabled = true;
+  }
+
   void close() throws IOException {
+    disable();
     socket.close();
     if (second != null) {
       second.stop();
@@ -129,7 +139,7 @@ public final class Outlet {
       @Nullable InetSocketAddress to,
       int tries) {
     try {
-      for (int left = tries; !through.send(bytes, segmentSize, to); ) {
+      for (int left = tries; !disabled && !through.send(bytes, segmentSize, to); ) {
         if (--left == 0) {
           counters.increment(Counter.SEND_ERRORS);
           return;

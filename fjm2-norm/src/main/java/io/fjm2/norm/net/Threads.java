@@ -13,6 +13,13 @@ import java.util.concurrent.ThreadFactory;
 public final class Threads {
   private Threads() {}
 
+  /** Reports a failure as if it had ended the current thread. */
+  static void crash(Throwable cause) {
+    Thread.currentThread()
+        .getUncaughtExceptionHandler()
+        .uncaughtException(Thread.currentThread(), cause);
+  }
+
   /**
    * Runs a task on a thread of its own and waits for it. Netty leaves thread-locals on the threads
    * that call it, and on an application's thread those would pin our class loader.

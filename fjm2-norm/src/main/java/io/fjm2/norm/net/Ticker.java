@@ -39,7 +39,13 @@ public final class Ticker {
 
   /** Polls now; on the event loop only. */
   void tick() {
-    long deadlineNs = poll.getAsLong();
+    long deadlineNs;
+    try {
+      deadlineNs = poll.getAsLong();
+    } catch (RuntimeException | Error e) {
+      Threads.crash(e); // Netty would swallow it, and the timers would stop unnoticed
+      return;
+    }
     if (deadlineNs < armedForNs && !loop.isShuttingDown()) {
       if (timer != null) {
         timer.cancel(false);

@@ -80,7 +80,7 @@ public final class UdpTransport {
         joinGroup();
       }
     } catch (IOException | RuntimeException e) {
-      close();
+      closeSockets();
       throw e instanceof IOException known
           ? known
           : new IOException("Cannot set up the sockets on " + via.getName() + ": " + e, e);
@@ -163,6 +163,11 @@ public final class UdpTransport {
 
   /** Closes the sockets and waits for the event loop to end. */
   public void close() {
+    control.disable();
+    closeSockets();
+  }
+
+  private void closeSockets() {
     for (UdpSocket socket : listening) {
       socket.channel().close().awaitUninterruptibly();
     }

@@ -284,6 +284,9 @@ public final class NormSender {
 
   /** Adds repairs, then new data, as far as the windows and the rates allow. */
   private void emitContent(Datagrams out, long nowNs) {
+    if (members.paused > 0 && members.firstOwed == Long.MAX_VALUE && !settings.open()) {
+      setAsideUnsent(nowNs);
+    }
     boolean hasData = hasNewToSend() && nowNs >= admission.startAtNs();
     boolean sending = members.credit > 0 && (hasData || repairs.dueNs() <= nowNs);
     if (sending) {
@@ -299,6 +302,17 @@ public final class NormSender {
     }
     if (members.credit <= 0 && hasUnsent()) {
       members.onWindowFull(transmissions.count());
+    }
+  }
+
+  /**
+   * Only paused members want the queue: they will ask for it, and no window would govern it now.
+   */
+  private void setAsideUnsent(long nowNs) {
+    requireNonNull(stream).endSegment();
+    while (hasUnsent()) {
+      cache.onSent();
+      flushes.onDataSent(nowNs);
     }
   }
 

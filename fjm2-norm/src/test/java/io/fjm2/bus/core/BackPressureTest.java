@@ -97,6 +97,22 @@ class BackPressureTest {
   }
 
   @Test
+  void whatOnlyAPausedNodeWantsWaitsOffTheWireForItsReturn() {
+    SimNode.Subscriber subscriber = troubled.subscribe("t");
+
+    publisher.send("t", 1000);
+    troubled.pause(Duration.ofSeconds(3));
+    for (int i = 1; i < 10_000; i++) {
+      publisher.send("t", 1000);
+    }
+    assertThat(troubled.isRunning()).isFalse();
+    assertThat(publisher.counters.get(Counter.DATA_SENT)).isLessThan(100);
+
+    simulator.runUntil(() -> subscriber.count == 10_000, Duration.ofSeconds(5));
+    assertThat(subscriber.ids()).isSorted();
+  }
+
+  @Test
   void killedSubscriberDelaysConfirmationsOfItsOwnTopicOnly() {
     troubled.subscribe("own");
     healthy.subscribe("other");
