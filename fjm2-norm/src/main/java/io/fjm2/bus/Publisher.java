@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * thread, so its callbacks must only hand off.
  */
 public final class Publisher {
+  /** What each message of a commit counts towards the size limit, beside its bytes. */
+  public static final int COMMIT_OVERHEAD_BYTES = Outflow.COMMIT_OVERHEAD_BYTES;
+
   private static final long AWAKE_NS = MICROSECONDS.toNanos(80);
   private static final CompletableFuture<Void> ABORTED = new CompletableFuture<>();
 

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Inflow implements SenderSink, RecordSink<Cursor> {
   private static final int MAX_CURSORS = 1 << 18;
 
+  /** What is kept of an evicted publisher, to count the loss exactly if it returns. */
+  private static final int MAX_DEPARTED_CURSORS = 256;
+
   /** Allows for the coarseness of a publisher's timestamps. */
   private static final long AGE_SLACK_MS = 2;
 
@@ -56,6 +59,9 @@ final class Inflow implements SenderSink, RecordSink<Cursor> {
   void onUnlinked() {
     admitted = 0;
     onStreamBreak();
+    if (upstream.peer.saidGoodbye || cursors.size() > MAX_DEPARTED_CURSORS) {
+      forgetCursors();
+    }
   }
 
   void forgetCursors() {

@@ -140,7 +140,7 @@ final class Backlog {
     while (batch.taken < batch.count) {
       Envelope message = batch.take();
       if (dropIfExpired(message, nowMs)) {
-        bytes -= Batch.sizeOf(message);
+        bytes -= message.footprint();
       } else {
         batch.messages[kept++] = message;
       }
@@ -161,7 +161,7 @@ final class Backlog {
   private Envelope take(int priority) {
     Batch head = requireNonNull(heads[priority]);
     Envelope message = head.take();
-    bytes -= Batch.sizeOf(message);
+    bytes -= message.footprint();
     if (head.taken == head.count) {
       heads[priority] = head.next;
       if (head.next == null) {

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Messages of one priority that change hands together. Short-lived, and so cheap to collect. */
 final class Batch {
-  /** Roughly what a message costs in objects, beside its payload. */
-  private static final int OVERHEAD_BYTES = 80;
 
   final int priority;
   final boolean delayed;
@@ -29,10 +27,6 @@ final class Batch {
     messages = new Envelope[capacity];
   }
 
-  static long sizeOf(Envelope message) {
-    return OVERHEAD_BYTES + (long) message.payload().length;
-  }
-
   boolean accepts(Style style) {
     return count < messages.length
         && style.priority() == priority
@@ -41,7 +35,7 @@ final class Batch {
 
   void add(Envelope message) {
     messages[count++] = message;
-    bytes += sizeOf(message);
+    bytes += message.footprint();
   }
 
   Envelope peek() {

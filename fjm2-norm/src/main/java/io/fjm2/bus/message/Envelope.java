@@ -27,6 +27,14 @@ public record Envelope(
     @Nullable Object localSender,
     int redeliveries) {
 
+  /** Roughly what a message costs in objects, beside its payload. */
+  private static final long OVERHEAD_BYTES = 80;
+
+  /** Returns what it counts towards a limit on memory. */
+  public long footprint() {
+    return OVERHEAD_BYTES + payload.length;
+  }
+
   /** Returns the same message, counted as delivered once more. */
   public Envelope redelivered() {
     return new Envelope(

@@ -25,6 +25,7 @@ public final class Transmitter {
   /** How long the thread leaves the sending to a publisher that has just helped. */
   private static final long HELPED_NS = MICROSECONDS.toNanos(200);
 
+  private static final long ATTENTIVE_NS = MICROSECONDS.toNanos(400);
   private static final boolean FEW_CORES = Runtime.getRuntime().availableProcessors() <= 2;
 
   private final Source source;
@@ -107,7 +108,12 @@ public final class Transmitter {
         while (!stopped && sendOnce()) {
           lastBusyNs = clock.nanoTime();
         }
-        deadlineNs = source.deadlineNs();
+        long nowNs = clock.nanoTime();
+        // While others send directly, come back unasked, so that they need not wake us for a timer.
+        deadlineNs =
+            Math.min(
+                source.deadlineNs(),
+                nowNs - lastBusyNs < ATTENTIVE_NS ? nowNs + ATTENTIVE_NS : Long.MAX_VALUE);
         parkedUntilNs = deadlineNs;
       } finally {
         turn.unlock();

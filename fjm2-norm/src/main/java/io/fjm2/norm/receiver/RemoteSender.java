@@ -92,8 +92,13 @@ final class RemoteSender {
       if (objects.onContent(packet)) {
         startNackCycle(nowNs);
       }
+      if (packet.type == Norm.DATA
+          && (packet.subtype & Norm.FLAG_CONFIRM) != 0
+          && !context.settings.open()) {
+        onFlush(packet, true, nowNs);
+      }
     } else if (packet.subtype == Norm.CMD_FLUSH) {
-      onFlush(packet, nowNs);
+      onFlush(packet, packet.lists(context.settings.nodeId()), nowNs);
     } else if (packet.subtype == Norm.CMD_CC) {
       onProbe(packet, nowNs);
     } else if (packet.subtype == Norm.CMD_SQUELCH
@@ -141,8 +146,7 @@ final class RemoteSender {
     return Math.min(ackAtNs, Math.min(nackAtNs, retryAtNs));
   }
 
-  private void onFlush(NormPacket flush, long nowNs) {
-    boolean listed = flush.lists(context.settings.nodeId());
+  private void onFlush(NormPacket flush, boolean listed, long nowNs) {
     objects.onFlush(flush.id, listed);
     startNackCycle(nowNs);
     if (listed) {

@@ -101,6 +101,16 @@ final class Members {
     }
   }
 
+  /** Says whether every member follows the stream by our extension, and owes an ACK. */
+  boolean allFollowAndWait() {
+    for (int i = 0; i < all.size(); i++) {
+      if (!all.get(i).following) {
+        return false;
+      }
+    }
+    return waiting == all.size() && paused == 0;
+  }
+
   /** Returns the member whose window ends first. */
   @Nullable Member narrowest() {
     return narrowest;

@@ -235,10 +235,10 @@ public final class NormSender {
     }
     admission.emit(out, false, nowNs);
     skipWanted = false;
-    emitContent(out, nowNs);
+    boolean endsInNewest = emitContent(out, nowNs);
     int beforeFlush = out.count();
     if (lastSent != null && flushDueNs() <= nowNs) {
-      emitFlush(out, lastSent, nowNs);
+      emitFlush(out, lastSent, endsInNewest, nowNs);
     }
     transmissions.add(out, beforeFlush);
     cache.release(members, admission.history(), nowNs);
@@ -282,8 +282,11 @@ public final class NormSender {
     return hasUnsent() && cache.sent() - SenderSettings.MAX_WINDOW < members.firstOwed;
   }
 
-  /** Adds repairs, then new data, as far as the windows and the rates allow. */
-  private void emitContent(Datagrams out, long nowNs) {
+  /**
+   * Adds repairs, then new data, as far as is allowed; returns whether the newest segment is last.
+   */
+  private boolean emitContent(Datagrams out, long nowNs) {
+    long sentBefore = cache.sent();
     if (members.paused > 0 && members.firstOwed == Long.MAX_VALUE && !settings.open()) {
       setAsideUnsent(nowNs);
     }
@@ -303,6 +306,7 @@ public final class NormSender {
     if (members.credit <= 0 && hasUnsent()) {
       members.onWindowFull(transmissions.count());
     }
+    return sending && cache.sent() > sentBefore && settings.proactiveParity() == 0;
   }
 
   /**
@@ -348,8 +352,17 @@ public final class NormSender {
     return out.count() - before;
   }
 
-  private void emitFlush(Datagrams out, TransportObject object, long nowNs) {
+  private void emitFlush(Datagrams out, TransportObject object, boolean endsInNewest, long nowNs) {
     flushes.onFlush(cache.sent(), nowNs);
+    if (endsInNewest
+        && !settings.open()
+        && !hasUnsent()
+        && nowNs < probeAtNs
+        && members.allFollowAndWait()) {
+      writer.askToConfirm(
+          out.buffer()); // a send that awaits confirmation costs one datagram, not two
+      return;
+    }
     admission.emit(out, true, nowNs);
     if (nowNs >= probeAtNs) {
       commands.putProbe(out, 0, nowNs);

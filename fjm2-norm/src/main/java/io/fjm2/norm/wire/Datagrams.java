@@ -11,7 +11,7 @@ public final class Datagrams {
   public static final int MAX_BURST_COUNT = 64;
 
   private final ByteBuffer buffer;
-  private final int[] ends = new int[2 * MAX_BURST_COUNT];
+  private final int[] ends = new int[4 * MAX_BURST_COUNT];
   private int count;
 
   /** Takes a buffer of at least twice {@link #MAX_BURST_BYTES}: a burst, and commands around it. */

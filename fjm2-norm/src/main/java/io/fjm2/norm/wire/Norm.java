@@ -24,6 +24,9 @@ public final class Norm {
   public static final int FLAG_INFO = 0x04;
   public static final int FLAG_STREAM = 0x20;
 
+  /** Private: this DATA also stands for a FLUSH that lists every member. */
+  public static final int FLAG_CONFIRM = 0x80;
+
   public static final int FORM_ITEMS = 1;
   public static final int FORM_RANGES = 2;
   public static final int FORM_ERASURES = 3;

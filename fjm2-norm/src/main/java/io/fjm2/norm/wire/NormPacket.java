@@ -106,7 +106,9 @@ public final class NormPacket {
   public static boolean isFlushOrAck(ByteBuffer datagram) {
     int at = datagram.position();
     int type = datagram.remaining() < SENDER_HEADER_BYTES ? 0 : datagram.get(at) & 0xF;
-    return type == Norm.ACK || (type == Norm.CMD && datagram.get(at + 12) == Norm.CMD_FLUSH);
+    return type == Norm.ACK
+        || (type == Norm.CMD && datagram.get(at + 12) == Norm.CMD_FLUSH)
+        || (type == Norm.DATA && (datagram.get(at + 12) & Norm.FLAG_CONFIRM) != 0);
   }
 
   public boolean isFeedback() {

@@ -30,6 +30,11 @@ public final class PacketWriter {
     id.putAfter(flags, out);
   }
 
+  /** Adds {@link Norm#FLAG_CONFIRM} to the message written last, which must be DATA. */
+  public void askToConfirm(ByteBuffer out) {
+    out.put(start + 12, (byte) (out.get(start + 12) | Norm.FLAG_CONFIRM));
+  }
+
   public void info(ByteBuffer out, int flags, FecScheme scheme, int objectId) {
     fromSender(out, Norm.INFO);
     out.putInt(flags << 24 | scheme.id << 16 | (objectId & 0xFFFF));

@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class QueueBacklog {
   private static final Envelope BELL =
       new Envelope(new Origin(0, ""), "", Style.PLAIN, 0, 0, new byte[0], 0, null, 0);
-  private static final int MESSAGE_OVERHEAD = 80;
 
   private final Subscription feed;
   private final int maxBytes;
@@ -38,7 +37,7 @@ final class QueueBacklog {
 
   private record Entry(Envelope message, long size) {
     Entry(Envelope message) {
-      this(message, (long) message.payload().length + MESSAGE_OVERHEAD);
+      this(message, message.footprint());
     }
   }
 

@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages that a transacted session has sent since its last commit or rollback. */
 final class Transaction {
-  /** What the bus charges for each message of a commit, besides its bytes. */
-  private static final int MESSAGE_OVERHEAD = 64;
 
   private final int maxBytes;
   private List<String> topics = new ArrayList<>();
@@ -24,7 +22,7 @@ final class Transaction {
   }
 
   void add(String topic, Outgoing message) throws ResourceAllocationException {
-    long size = message.size() + MESSAGE_OVERHEAD;
+    long size = message.size() + Publisher.COMMIT_OVERHEAD_BYTES;
     if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
           "This message would take the transaction over "

@@ -20,11 +20,10 @@ import org.slf4j.LoggerFactory;
  */
 final class Unacknowledged {
   private static final Logger LOG = LoggerFactory.getLogger(Unacknowledged.class);
-  private static final int MESSAGE_OVERHEAD = 80;
 
   private record Delivered(Source source, Envelope message) {
     long size() {
-      return (long) message.payload().length + MESSAGE_OVERHEAD;
+      return message.footprint();
     }
   }
 
