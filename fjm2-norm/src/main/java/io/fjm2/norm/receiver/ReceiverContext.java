@@ -60,6 +60,8 @@ final class ReceiverContext {
   int socketWindow(int segmentSize) {
     // Linux charges for a power-of-two buffer and its bookkeeping, not for the datagram.
     int charge = 2 * Integer.highestOneBit(segmentSize + 512) + 256;
-    return Math.max(2, settings.socketBufferBytes() / charge * 3 / 4 / activeSenders);
+    // It may go on charging for a quarter of the buffer after that was read, and commands need
+    // room.
+    return Math.max(2, settings.socketBufferBytes() / charge * 5 / 8 / activeSenders);
   }
 }
