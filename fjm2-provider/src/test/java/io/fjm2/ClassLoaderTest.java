@@ -150,6 +150,8 @@ class ClassLoaderTest {
         new Child(
             Child.java(
                 "-XX:SoftRefLRUPolicyMSPerMB=0",
+                // Netty 4.2 registers Flight Recorder events, which keep its own loader.
+                "-Dio.netty.jfr.enabled=false",
                 "-cp",
                 System.getProperty("java.class.path"),
                 getClass().getName(),

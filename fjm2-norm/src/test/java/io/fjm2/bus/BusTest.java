@@ -14,6 +14,7 @@ import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
+import io.fjm2.norm.sender.NormSender;
 import io.fjm2.sim.Payloads;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -148,7 +149,8 @@ class BusTest {
     BlockingQueue<LossEvent> losses = new LinkedBlockingQueue<>();
     strict.setLossListener(losses::add);
     Subscription limited = strict.subscribe("t", inbox, null, "test");
-    Publisher publisher = open("").newPublisher(null);
+    Bus sending = open("");
+    Publisher publisher = sending.newPublisher(null);
 
     assertThatThrownBy(() -> publisher.send("t", message(0, (64 << 20) + 1, 4)))
         .hasMessageContaining("maxMessageSize");
@@ -156,6 +158,7 @@ class BusTest {
     assertThat(Arrays.equals(next(subscription).payload(), Payloads.of(1, 64 << 20))).isTrue();
     Publisher.await(publisher.sendConfirmed("t", message(2, 1, 4)));
 
+    assertThat(sending.limit(4)).isEqualTo(NormSender.Limit.APPLICATION);
     assertThat(next(limited).id()).isEqualTo(2);
     assertThat(losses.poll(20, SECONDS))
         .extracting(LossEvent::cause, LossEvent::count)

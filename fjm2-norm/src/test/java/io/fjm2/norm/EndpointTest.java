@@ -104,7 +104,7 @@ class EndpointTest {
         });
   }
 
-  /** Passes 2^32 bytes, and with them many wraps of the sequence, probe and miss counters. */
+  /** Passes 2^32 bytes, and with them wraps of the sequence numbers and of the count of misses. */
   @Test
   void streamOutlivesItsOffsetAndSequenceFields() {
     Simulator simulator = new Simulator(1);
