@@ -55,10 +55,6 @@ public final class Member {
     congestion = new CongestionWindow(roundTrip, counters);
   }
 
-  public int nodeId() {
-    return nodeId;
-  }
-
   /** Says whether it holds all that it is owed before this position, or is no longer awaited. */
   public boolean hasConfirmed(long position) {
     return removed || owed.first() >= position;
