@@ -3,6 +3,7 @@ package io.fjm2.bus;
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.LogText;
 import io.fjm2.api.LossEvent;
 import io.fjm2.api.LossListener;
 import io.fjm2.api.Options;
@@ -14,7 +15,6 @@ import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.Filter;
 import io.fjm2.bus.message.Origin;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.norm.sender.NormSender;
 import java.time.Duration;
 import java.util.List;
@@ -126,7 +126,7 @@ public final class Bus {
               new SubscriptionSettings(
                   pattern,
                   filter,
-                  TopicNames.printable(consumerName),
+                  LogText.printable(consumerName),
                   url.get(Options.MAX_BACKLOG),
                   url.get(Options.SLOW_CONSUMER) == Options.SlowConsumer.DROP,
                   losses));

@@ -3,9 +3,9 @@ package io.fjm2.bus;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.message.Outgoing;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.norm.net.Signal;
 import java.time.Duration;
 import java.util.List;
@@ -121,7 +121,7 @@ public final class Publisher {
       throw new BusException(
           BusException.Reason.TIMEOUT,
           "Nothing was sent to "
-              + TopicNames.printable(topic)
+              + LogText.printable(topic)
               + " after "
               + sendTimeout.toMillis()
               + " ms of waiting for "

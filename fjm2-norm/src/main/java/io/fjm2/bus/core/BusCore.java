@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
+import io.fjm2.api.LogText;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.inbox.Inbox;
 import io.fjm2.bus.inbox.LocalInterest;
@@ -201,7 +202,7 @@ public final class BusCore implements PacketHandler {
           if (holder.isPresent()) {
             throw new IllegalStateException(
                 "'"
-                    + TopicNames.printable(name)
+                    + LogText.printable(name)
                     + "' is in use by node "
                     + holder.get().name()
                     + ": choose another, or, if that node has died, wait 10 s.");

@@ -195,9 +195,7 @@ public final class Lane implements Transmitter.Source {
       audiences.clear();
     }
     return audiences.computeIfAbsent(
-        nodes,
-        unused ->
-            new Audience(this, nodes, new ArrayList<>(nodes.stream().map(this::admit).toList())));
+        nodes, unused -> new Audience(this, nodes, nodes.stream().map(this::admit).toList()));
   }
 
   void tally(Downstream subscriber, TopicState topic) {

@@ -2,13 +2,13 @@ package io.fjm2.bus.core;
 
 import static java.util.Objects.requireNonNull;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.inbox.Inbox;
 import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Outgoing;
-import io.fjm2.bus.message.TopicNames;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -237,7 +237,7 @@ public final class Outflow {
       if (interest.isOverdrawn(ownInbox)) {
         throw new IllegalStateException(
             "A listener has sent far more to "
-                + TopicNames.printable(route.topic().name)
+                + LogText.printable(route.topic().name)
                 + " than its own session has consumed: consume that topic in another session, or raise maxBacklog.");
       }
       String holder = interest.holder(ownInbox);

@@ -2,6 +2,7 @@ package io.fjm2.bus.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fjm2.api.LogText;
 import java.util.List;
 
 /**
@@ -41,7 +42,7 @@ public final class TopicNames {
     if (words.subList(0, words.size() - 1).contains(REST)) {
       throw new IllegalArgumentException(
           "In '"
-              + printable(pattern)
+              + LogText.printable(pattern)
               + "', > must be the last word: use * for a word in the middle.");
     }
   }
@@ -56,14 +57,9 @@ public final class TopicNames {
     if (hasWildcard(topic)) {
       throw new IllegalArgumentException(
           "'"
-              + printable(topic)
+              + LogText.printable(topic)
               + "' has a wildcard, which only subscriptions take: send to one topic.");
     }
-  }
-
-  /** Returns text that is safe to put in a log line. */
-  public static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?");
   }
 
   public static boolean hasWildcard(String pattern) {

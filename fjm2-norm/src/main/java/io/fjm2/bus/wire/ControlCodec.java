@@ -2,6 +2,7 @@ package io.fjm2.bus.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.message.TopicNames;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -114,7 +115,7 @@ public final class ControlCodec {
     String pattern = text(in);
     TopicNames.checkPattern(pattern);
     return new Control.Change(
-        version, (flags & 2) != 0, (flags & 1) != 0, pattern, TopicNames.printable(text(in)));
+        version, (flags & 2) != 0, (flags & 1) != 0, pattern, LogText.printable(text(in)));
   }
 
   private static Control.Synced synced(ByteBuffer in) {

@@ -2,6 +2,7 @@ package io.fjm2.norm.net;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.fjm2.api.LogText;
 import java.util.HashSet;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -36,6 +37,6 @@ public final class ThrottledLog {
             ? ""
             : " (" + suppressed + " repeated warnings were left out before this one)";
     suppressed = 0;
-    log.warn("{}{}", text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]", "?"), note);
+    log.warn("{}{}", LogText.printable(text), note);
   }
 }

@@ -37,22 +37,25 @@ final class LossJudge {
       return atSmallestWindow ? Finding.MEASURING : Finding.NOTHING;
     }
     double loss = Math.min(1, (double) losses / packets);
-    double deviation = Math.sqrt((random + TOLERATED / 2) / packets);
-    boolean excess = loss > Math.min(1.5 * random, (1 + random) / 2) + TOLERATED + 3 * deviation;
-    if (!atSmallestWindow && !excess && packets < LONG_SAMPLE) {
-      return Finding.NOTHING; // a small excess takes a long sample to show
-    }
     if (atSmallestWindow) {
       random = loss;
-    } else if (!excess) {
-      random = Math.min(measured, random + (loss - random) * Math.min(1, packets / MEMORY));
+      measured = 1.25 * loss; // room to correct an estimate that chance made too low
+      return endSample(loss > TOLERATED / 2 ? Finding.RANDOM : Finding.NOTHING);
     }
+    double deviation = Math.sqrt((random + TOLERATED / 2) / packets);
+    if (loss > Math.min(1.5 * random, (1 + random) / 2) + TOLERATED + 3 * deviation) {
+      return endSample(Finding.EXCESS);
+    }
+    if (packets < LONG_SAMPLE) {
+      return Finding.NOTHING; // a small excess takes a long sample to show
+    }
+    random = Math.min(measured, random + (loss - random) * Math.min(1, packets / MEMORY));
+    return endSample(Finding.NOTHING);
+  }
+
+  private Finding endSample(Finding finding) {
     packets = 0;
     losses = 0;
-    if (atSmallestWindow) {
-      measured = 1.25 * loss; // room to correct an estimate that chance made too low
-      return loss > TOLERATED / 2 ? Finding.RANDOM : Finding.NOTHING;
-    }
-    return excess ? Finding.EXCESS : Finding.NOTHING;
+    return finding;
   }
 }

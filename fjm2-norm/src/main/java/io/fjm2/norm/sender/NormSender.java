@@ -286,10 +286,10 @@ public final class NormSender {
    * Adds repairs, then new data, as far as is allowed; returns whether the newest segment is last.
    */
   private boolean emitContent(Datagrams out, long nowNs) {
-    long sentBefore = cache.sent();
     if (members.paused > 0 && members.firstOwed == Long.MAX_VALUE && !settings.open()) {
       setAsideUnsent(nowNs);
     }
+    long sentBefore = cache.sent();
     boolean hasData = hasNewToSend() && nowNs >= admission.startAtNs();
     boolean sending = members.credit > 0 && (hasData || repairs.dueNs() <= nowNs);
     if (sending) {
@@ -359,8 +359,8 @@ public final class NormSender {
         && !hasUnsent()
         && nowNs < probeAtNs
         && members.allFollowAndWait()) {
-      writer.askToConfirm(
-          out.buffer()); // a send that awaits confirmation costs one datagram, not two
+      // A send that awaits confirmation costs one datagram, not two.
+      writer.askToConfirm(out.buffer());
       return;
     }
     admission.emit(out, true, nowNs);

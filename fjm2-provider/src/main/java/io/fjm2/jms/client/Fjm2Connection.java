@@ -4,10 +4,10 @@ import static jakarta.jms.Session.AUTO_ACKNOWLEDGE;
 import static jakarta.jms.Session.DUPS_OK_ACKNOWLEDGE;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 
+import io.fjm2.api.LogText;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.Bus;
 import io.fjm2.bus.BusException;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.Errors;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
@@ -161,7 +161,7 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
     if (id == null || id.isBlank()) {
       throw new InvalidClientIDException("The client id is empty: give a name.");
     }
-    String shown = "The client id '" + TopicNames.printable(id) + "'";
+    String shown = "The client id '" + LogText.printable(id) + "'";
     try {
       // Closing the bus ends the claim.
       bus.claim(

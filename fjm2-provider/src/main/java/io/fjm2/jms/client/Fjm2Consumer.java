@@ -2,10 +2,10 @@ package io.fjm2.jms.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.message.Envelope;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.Errors;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.Messages;
@@ -206,7 +206,7 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
       target.onMessage(Messages.received(message, session));
     } catch (Throwable e) {
       failed = true;
-      LOG.warn("A MessageListener on {} threw", TopicNames.printable(destination.address()), e);
+      LOG.warn("A MessageListener on {} threw", LogText.printable(destination.address()), e);
     }
     // JMS 8.7: where the application does not acknowledge, a failure means redelivery at once.
     if (unacknowledged == null && (failed || session.recoveredInListener)) {

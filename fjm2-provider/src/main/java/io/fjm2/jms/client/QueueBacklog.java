@@ -30,16 +30,10 @@ final class QueueBacklog {
   private final Counters counters;
 
   /** Highest priority first. */
-  private final Map<Integer, Deque<Entry>> byPriority = new TreeMap<>(Comparator.reverseOrder());
+  private final Map<Integer, Deque<Envelope>> byPriority = new TreeMap<>(Comparator.reverseOrder());
 
   private final List<Reader> readers = new ArrayList<>();
   private long bytes;
-
-  private record Entry(Envelope message, long size) {
-    Entry(Envelope message) {
-      this(message, message.footprint());
-    }
-  }
 
   private QueueBacklog(Subscription feed, int maxBytes, Counters counters) {
     this.feed = feed;
@@ -64,7 +58,6 @@ final class QueueBacklog {
   synchronized List<Envelope> browse(@Nullable Selector selector) {
     return byPriority.values().stream()
         .flatMap(Deque::stream)
-        .map(Entry::message)
         .filter(message -> !hasExpired(message) && (selector == null || selector.accepts(message)))
         .toList();
   }
@@ -74,15 +67,15 @@ final class QueueBacklog {
   }
 
   private void store(Envelope message, boolean atFront) {
-    Entry entry = new Entry(message);
-    Deque<Entry> level =
+
+    Deque<Envelope> level =
         byPriority.computeIfAbsent(message.style().priority(), priority -> new ArrayDeque<>());
     if (atFront) {
-      level.addFirst(entry);
+      level.addFirst(message);
     } else {
-      level.addLast(entry);
+      level.addLast(message);
     }
-    resize(entry.size());
+    resize(message.footprint());
     for (Reader reader : readers) {
       if (reader.wants(message)) {
         reader.ring();
@@ -136,15 +129,15 @@ final class QueueBacklog {
     }
 
     private @Nullable Envelope removeFirstWanted() {
-      for (Deque<Entry> level : byPriority.values()) {
-        for (Iterator<Entry> entries = level.iterator(); entries.hasNext(); ) {
-          Entry entry = entries.next();
-          boolean expired = hasExpired(entry.message());
-          if (expired || wants(entry.message())) {
+      for (Deque<Envelope> level : byPriority.values()) {
+        for (Iterator<Envelope> entries = level.iterator(); entries.hasNext(); ) {
+          Envelope message = entries.next();
+          boolean expired = hasExpired(message);
+          if (expired || wants(message)) {
             entries.remove();
-            resize(-entry.size());
+            resize(-message.footprint());
             if (!expired) {
-              return entry.message();
+              return message;
             }
             counters.increment(Counter.EXPIRED_MESSAGES);
           }

@@ -1,12 +1,12 @@
 package io.fjm2.jms.client;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.Bus;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.Errors;
 import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.jms.destination.Fjm2Destination;
@@ -161,7 +161,7 @@ public final class Sender {
     if (!bus.awaitSubscriber(temporary.address(), patience)) {
       throw new InvalidDestinationException(
           "The temporary destination "
-              + TopicNames.printable(temporary.address())
+              + LogText.printable(temporary.address())
               + " is gone: it was deleted, or its connection is closed or out of reach.");
     }
   }

@@ -1,6 +1,6 @@
 package io.fjm2.jms.message;
 
-import io.fjm2.bus.message.TopicNames;
+import io.fjm2.api.LogText;
 import io.fjm2.jms.Errors;
 import jakarta.jms.MessageFormatException;
 import java.io.ByteArrayInputStream;
@@ -63,7 +63,7 @@ public final class ObjectPolicy {
       return (Serializable) in.readObject();
     } catch (IOException | ClassNotFoundException | RuntimeException e) {
       String why = check.refusal != null ? check.refusal : "The object cannot be read: " + e;
-      throw Errors.causedBy(new MessageFormatException(TopicNames.printable(why)), e);
+      throw Errors.causedBy(new MessageFormatException(LogText.printable(why)), e);
     }
   }
 

@@ -3,11 +3,11 @@ package io.fjm2.jms.message;
 import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
-import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.codec.Head;
 import io.fjm2.jms.destination.Fjm2Destination;
 import jakarta.jms.Destination;
@@ -172,7 +172,7 @@ abstract class StampedMessage implements Message {
   /** Shows no body, which may be private, large or unsafe to decode. */
   @Override
   public final String toString() {
-    return TopicNames.printable(
+    return LogText.printable(
         getClass().getSimpleName() + "[" + getJMSMessageID() + " to " + getJMSDestination() + "]");
   }
 }

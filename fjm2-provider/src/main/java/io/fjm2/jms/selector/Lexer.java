@@ -1,6 +1,6 @@
 package io.fjm2.jms.selector;
 
-import io.fjm2.bus.message.TopicNames;
+import io.fjm2.api.LogText;
 import jakarta.jms.InvalidSelectorException;
 import java.util.List;
 import java.util.Locale;
@@ -96,7 +96,7 @@ final class Lexer {
     String before = text.substring(Math.max(0, at - EXCERPT), at);
     String after = text.substring(at, Math.min(text.length(), at + EXCERPT));
     return new InvalidSelectorException(
-        TopicNames.printable(
+        LogText.printable(
             "Bad selector at position "
                 + (at + 1)
                 + ": "
