@@ -21,6 +21,16 @@ public enum Counter {
   INVALID_DATAGRAMS,
   /** Well-formed datagrams from outside the domain, or of a version or kind that we do not use. */
   FOREIGN_DATAGRAMS,
+  /** Datagrams that were sealed with another key or none, or were altered on the way. */
+  UNAUTHENTIC_DATAGRAMS,
+  /** Authentic datagrams that had been seen before, or were too old to tell. */
+  REPLAYED_DATAGRAMS,
+  /** Authentic datagrams of a sender that has yet to prove that it is live. */
+  UNPROVEN_DATAGRAMS,
+  /** Times that the network interface went down or lost its address. */
+  LINK_DOWNS,
+  /** Times that the sockets were opened again after that. */
+  LINK_UPS,
   DUPLICATE_SEGMENTS,
   /** Segments too far ahead, or over the memory limit, to keep; they are requested again. */
   OVERFLOW_SEGMENTS,

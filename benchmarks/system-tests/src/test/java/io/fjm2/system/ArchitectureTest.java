@@ -37,7 +37,7 @@ class ArchitectureTest {
 
   @Test
   void normIsUsableWithoutTheBus() {
-    mayUseOnly("io.fjm2.norm..", "io.fjm2.api..", "io.netty..", "org.slf4j..");
+    mayUseOnly("io.fjm2.norm..", "io.fjm2.api..", "io.netty..", "org.slf4j..", "javax.crypto..");
   }
 
   @Test
