@@ -51,6 +51,29 @@ public final class Options {
   public static final Option<Integer> RECEIVE_BUFFER =
       size("receiveBuffer", "4MiB", "The socket buffer to ask the kernel for.");
 
+  public static final Option<List<String>> PEERS =
+      define(
+          "peers",
+          "host names or addresses with commas between them, each with an optional port",
+          "",
+          "For fjm2://unicast: some nodes of the domain, from which the rest are learnt.",
+          Options::words);
+  public static final Option<String> GATEWAY =
+      define(
+          "gateway",
+          "a host and port",
+          "",
+          "For fjm2://unicast: the fjm2d through which this node joins a site.",
+          text -> text);
+  public static final Option<Integer> GROUPS =
+      number("groups", 1, 16, "1", "How many multicast groups the topics are spread over.");
+  public static final Option<String> KEY_FILE =
+      define(
+          "keyFile",
+          "a path",
+          "",
+          "A file with the key that seals all traffic; none if empty.",
+          text -> text);
   public static final Option<Long> MAX_RATE =
       define(
           "maxRate",
@@ -89,6 +112,15 @@ public final class Options {
   public static final Option<Boolean> ASYNC_SEND =
       flag("asyncSend", "Whether a PERSISTENT send returns without waiting for confirmation.");
 
+  public static final Option<Boolean> DURABLE =
+      flag("durable", "Whether the domain has a store. All its nodes must agree.");
+  public static final Option<String> STORE_DIR =
+      define(
+          "storeDir",
+          "a path",
+          "",
+          "Runs the domain's store in this JVM, on that folder. Implies durable=true.",
+          text -> text);
   public static final Option<Boolean> CLOSE_IN_LISTENER =
       flag(
           "closeInListener",
@@ -163,6 +195,13 @@ public final class Options {
               case "false" -> false;
               default -> throw new IllegalArgumentException("not a boolean");
             });
+  }
+
+  private static List<String> words(String text) {
+    return Stream.of(text.split(",", -1))
+        .map(String::strip)
+        .filter(word -> !word.isEmpty())
+        .toList();
   }
 
   private static List<String> packageNames(String text) {

@@ -12,7 +12,16 @@ import picocli.CommandLine.ScopeType;
     description = "JMS with no broker, over reliable multicast.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {Demo.class, Pub.class, Sub.class, DemoSubscriber.class})
+    subcommands = {
+      Demo.class,
+      Pub.class,
+      Sub.class,
+      Store.class,
+      Doctor.class,
+      Top.class,
+      Keygen.class,
+      DemoSubscriber.class
+    })
 public final class Main {
   private Main() {}
 
