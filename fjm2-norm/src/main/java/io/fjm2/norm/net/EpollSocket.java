@@ -7,6 +7,7 @@ import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollDatagramChannel;
 import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.socket.InternetProtocolFamily;
+import io.netty.channel.unix.Errors;
 import io.netty.channel.unix.Socket;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -26,7 +27,7 @@ import org.slf4j.LoggerFactory;
 final class EpollSocket implements UdpSocket {
   private static final Logger LOG = LoggerFactory.getLogger(EpollSocket.class);
 
-  // From linux/in.h, linux/in6.h and linux/udp.h.
+  // From linux/in.h, linux/in6.h, linux/udp.h and errno.h.
   private static final int SOL_IP = 0;
   private static final int SOL_UDP = 17;
   private static final int SOL_IPV6 = 41;
@@ -37,6 +38,10 @@ final class EpollSocket implements UdpSocket {
   private static final int IPV6_MULTICAST_LOOP = 19;
   private static final int IPV6_MULTICAST_ALL = 29;
   private static final int UDP_SEGMENT = 103;
+  private static final int IP_MTU_DISCOVER = 10;
+  private static final int IPV6_MTU_DISCOVER = 23;
+  private static final int PMTUDISC_DO = 2;
+  private static final int EMSGSIZE = 90;
 
   private final EpollDatagramChannel channel;
   private final Socket socket;
@@ -109,6 +114,19 @@ final class EpollSocket implements UdpSocket {
   }
 
   @Override
+  public void forbidFragments() throws IOException {
+    socket.setIntOpt(SOL_IP, IP_MTU_DISCOVER, PMTUDISC_DO); // an IPv6 socket may carry IPv4 too
+    if (!ipv4) {
+      socket.setIntOpt(SOL_IPV6, IPV6_MTU_DISCOVER, PMTUDISC_DO);
+    }
+  }
+
+  @Override
+  public boolean isTooLong(IOException refusal) {
+    return refusal instanceof Errors.NativeIoException e && e.expectedErr() == -EMSGSIZE;
+  }
+
+  @Override
   public void connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
     socket.bind(from);
     socket.connect(to);
@@ -142,7 +160,10 @@ final class EpollSocket implements UdpSocket {
     socket.close();
   }
 
-  /** If the datagrams go one by one, it was GSO that the kernel or the device refused. */
+  /**
+   * If the datagrams go one by one, it was GSO that the kernel or the device refused. Any other
+   * cause, such as their size, throws again and leaves GSO on.
+   */
   private boolean sendSingly(
       ByteBuffer bytes, int size, @Nullable InetSocketAddress to, IOException refusal)
       throws IOException {

@@ -8,6 +8,7 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.net.SocketOption;
 import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -74,6 +75,23 @@ final class NioSocket implements UdpSocket {
   @Override
   public void setLoopback(boolean on) throws IOException {
     socket.setOption(StandardSocketOptions.IP_MULTICAST_LOOP, on);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // jdk.net.ExtendedSocketOptions declares it so
+  public void forbidFragments() throws IOException {
+    for (SocketOption<?> option : socket.supportedOptions()) {
+      if (option.name().equals("IP_DONTFRAGMENT")) {
+        socket.setOption((SocketOption<Boolean>) option, true);
+      }
+    }
+  }
+
+  /** The JDK gives only the system's text: that of Unix, or that of Windows. */
+  @Override
+  public boolean isTooLong(IOException refusal) {
+    String text = String.valueOf(refusal.getMessage());
+    return text.contains("Message too long") || text.contains("larger than");
   }
 
   @Override

@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Writes datagrams to a socket. What the kernel refuses is counted and left to repair. */
-public final class Outlet {
+public final class Outlet implements BatchSink {
   private static final long FULL_PAUSE_NS = MICROSECONDS.toNanos(50);
   private static final int FULL_TRIES = 200;
 
@@ -52,6 +52,7 @@ public final class Outlet {
   }
 
   /** Sends a batch to the group, each run of equal datagrams in one write where GSO allows. */
+  @Override
   public synchronized void send(Datagrams batch) {
     int first = 0;
     if (second != null && batch.count() >= SHARED_BATCH) {
@@ -60,11 +61,12 @@ public final class Outlet {
       sharing = batch;
       second.share(socket, batch.buffer(), first);
     }
-    while (first < batch.count()) {
-      int end = socket.canSegment() ? endOfRun(batch, first) : first + 1;
-      write(socket, batch, batch.buffer(), first, end);
-      first = end;
-    }
+    writeFrom(first, batch, group);
+  }
+
+  /** Sends a batch to one address, through a socket that is not connected. */
+  public synchronized void send(Datagrams batch, InetSocketAddress to) {
+    writeFrom(0, batch, to);
   }
 
   /** Lets a second thread write part of each large batch, which must always be the same object. */
@@ -73,11 +75,12 @@ public final class Outlet {
         new SecondWriter(
             twin,
             (through, view, index) ->
-                write(through, requireNonNull(sharing), view, index, index + 1),
+                write(through, requireNonNull(sharing), view, index, index + 1, group),
             threads);
   }
 
-  boolean canSegment() {
+  @Override
+  public boolean canSegment() {
     return socket.canSegment();
   }
 
@@ -123,12 +126,26 @@ public final class Outlet {
     return end;
   }
 
-  private void write(UdpSocket through, Datagrams batch, ByteBuffer view, int first, int end) {
+  private void writeFrom(int start, Datagrams batch, @Nullable InetSocketAddress to) {
+    for (int first = start; first < batch.count(); ) {
+      int end = socket.canSegment() ? endOfRun(batch, first) : first + 1;
+      write(socket, batch, batch.buffer(), first, end, to);
+      first = end;
+    }
+  }
+
+  private void write(
+      UdpSocket through,
+      Datagrams batch,
+      ByteBuffer view,
+      int first,
+      int end,
+      @Nullable InetSocketAddress to) {
     write(
         through,
         view.limit(batch.start(end)).position(batch.start(first)),
         batch.length(first),
-        group,
+        to,
         FULL_TRIES);
   }
 
@@ -148,6 +165,9 @@ public final class Outlet {
       }
     } catch (IOException e) {
       counters.increment(Counter.SEND_ERRORS);
+      if (through.isTooLong(e)) {
+        return; // only where fragments are forbidden, by someone who is probing for the path's MTU
+      }
       log.warn(
           "send",
           "Cannot send ("

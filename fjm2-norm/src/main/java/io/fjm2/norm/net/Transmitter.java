@@ -29,7 +29,7 @@ public final class Transmitter {
   private static final boolean FEW_CORES = Runtime.getRuntime().availableProcessors() <= 2;
 
   private final Source source;
-  private final Outlet outlet;
+  private final BatchSink outlet;
   private final Clock clock;
   private final Thread thread;
 
@@ -46,7 +46,7 @@ public final class Transmitter {
   private long parkedUntilNs;
 
   /** Starts the thread. */
-  public Transmitter(Source source, Outlet outlet, Clock clock, ThreadFactory threads) {
+  public Transmitter(Source source, BatchSink outlet, Clock clock, ThreadFactory threads) {
     this.source = source;
     this.outlet = outlet;
     this.clock = clock;

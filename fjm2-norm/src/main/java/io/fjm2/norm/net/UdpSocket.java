@@ -1,5 +1,6 @@
 package io.fjm2.norm.net;
 
+import io.fjm2.api.Options;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -8,6 +9,7 @@ import java.net.NetworkInterface;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * What differs between a NIO socket and an epoll one. Netty's event loop reads from it, but any
@@ -16,6 +18,24 @@ import org.jspecify.annotations.Nullable;
 interface UdpSocket {
   /** Makes the sockets and the event loop of one transport. */
   interface Factory {
+    static Factory of(Options.Transport kind) throws IOException {
+      try {
+        return kind == Options.Transport.NIO ? NioSocket.FACTORY : EpollSocket.factory();
+      } catch (LinkageError absent) {
+        if (kind == Options.Transport.EPOLL) {
+          throw new IOException(
+              "transport=epoll needs Linux and io.netty:netty-transport-native-epoll with this"
+                  + " platform's classifier: add it, or use transport=auto. ("
+                  + absent
+                  + ")",
+              absent);
+        }
+        LoggerFactory.getLogger(UdpSocket.class)
+            .debug("Netty's epoll transport is not available", absent);
+        return NioSocket.FACTORY;
+      }
+    }
+
     String name();
 
     EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting);
@@ -34,6 +54,12 @@ interface UdpSocket {
       throws IOException;
 
   void setLoopback(boolean on) throws IOException;
+
+  /** Sets the don't-fragment bit, where the platform allows it: NIO needs JDK 19. */
+  void forbidFragments() throws IOException;
+
+  /** Says whether a write failed with EMSGSIZE. */
+  boolean isTooLong(IOException refusal);
 
   /** Binds and connects a socket that will only send. */
   void connect(InetSocketAddress from, InetSocketAddress to) throws IOException;

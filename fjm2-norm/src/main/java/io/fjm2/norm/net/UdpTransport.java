@@ -3,7 +3,6 @@ package io.fjm2.norm.net;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counters;
-import io.fjm2.api.Options;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
@@ -54,7 +53,7 @@ public final class UdpTransport {
     this.settings = settings;
     this.counters = counters;
     this.log = log;
-    factory = factory(settings.kind());
+    factory = UdpSocket.Factory.of(settings.kind());
     address =
         settings.isMulticast()
             ? chooseInterface()
@@ -180,23 +179,6 @@ public final class UdpTransport {
           LOG.debug("A socket did not close", e);
         }
       }
-    }
-  }
-
-  private static UdpSocket.Factory factory(Options.Transport kind) throws IOException {
-    try {
-      return kind == Options.Transport.NIO ? NioSocket.FACTORY : EpollSocket.factory();
-    } catch (LinkageError absent) {
-      if (kind == Options.Transport.EPOLL) {
-        throw new IOException(
-            "transport=epoll needs Linux and io.netty:netty-transport-native-epoll with this"
-                + " platform's classifier: add it, or use transport=auto. ("
-                + absent
-                + ")",
-            absent);
-      }
-      LOG.debug("Netty's epoll transport is not available", absent);
-      return NioSocket.FACTORY;
     }
   }
 
