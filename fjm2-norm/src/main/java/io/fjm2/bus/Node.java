@@ -181,6 +181,11 @@ final class Node implements CoreHost {
   }
 
   @Override
+  public void setJoined(int group, boolean joined) {
+    wiring.setJoined(group, joined);
+  }
+
+  @Override
   public void wakeNode() {
     wiring.wakeNode();
   }

@@ -2,6 +2,7 @@ package io.fjm2.bus;
 
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.Options;
+import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.net.TransportSettings;
 
 /**
@@ -13,6 +14,7 @@ import io.fjm2.norm.net.TransportSettings;
  * @param maxRate in bits per second
  * @param proactiveParity for every block
  * @param repairPercent of the allowed rate
+ * @param terms what the whole domain must agree on
  */
 record NodeKey(
     TransportSettings transport,
@@ -20,7 +22,8 @@ record NodeKey(
     int maxMessageSize,
     long maxRate,
     int proactiveParity,
-    int repairPercent) {
+    int repairPercent,
+    Terms terms) {
 
   static NodeKey of(Fjm2Url given) {
     boolean inVm = given.reach() == Fjm2Url.Reach.VM;
@@ -32,6 +35,7 @@ record NodeKey(
         url.get(Options.MAX_MESSAGE_SIZE),
         url.get(Options.MAX_RATE),
         url.get(Options.FEC),
-        url.get(Options.REPAIR_SHARE));
+        url.get(Options.REPAIR_SHARE),
+        Terms.of(url));
   }
 }

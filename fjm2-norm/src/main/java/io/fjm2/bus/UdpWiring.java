@@ -61,6 +61,7 @@ final class UdpWiring implements Wiring {
         key.maxRate(),
         key.proactiveParity(),
         key.repairPercent(),
+        key.terms(),
         key.transport().isLocal(),
         false);
   }

@@ -43,6 +43,7 @@ final class VmWiring implements Wiring {
         0,
         0,
         key.repairPercent(),
+        key.terms(),
         true,
         true);
   }

@@ -17,6 +17,9 @@ interface Wiring extends DatagramSink {
 
   void setLoopback(boolean needed);
 
+  /** Joins or leaves one of the domain's groups above 0, where there are any. Does not block. */
+  default void setJoined(int group, boolean joined) {}
+
   void wakeNode();
 
   /** Returns a lane's transmitter, started at first use; null if there is none to be had. */

@@ -185,6 +185,8 @@ final class Endpoint implements PacketHandler {
 
   private boolean hasRoom() {
     return sender.hasRoom()
-        && !(sender.hasPausedMembers() && sender.members().stream().anyMatch(sender::isOverdrawn));
+        && !(sender.hasPausedMembers()
+            && sender.members().stream()
+                .anyMatch(member -> sender.isOverdrawn(member, NormSender.KEPT_ASIDE_BYTES)));
   }
 }

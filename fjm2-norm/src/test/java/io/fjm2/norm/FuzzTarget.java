@@ -87,7 +87,11 @@ public final class FuzzTarget {
 
   /** A segment's first byte says where its first record starts. */
   private static void records(List<ByteBuffer> segments) {
-    RecordReader<String> reader = new RecordReader<>(new RecordCollector(), 1 << 20);
+    read(segments, RecordReader.whole(new RecordCollector(), 1 << 20));
+    read(segments, RecordReader.piecewise(new RecordCollector()));
+  }
+
+  private static void read(List<ByteBuffer> segments, RecordReader<String> reader) {
     for (ByteBuffer segment : segments) {
       int size = segment.remaining() - 1;
       if (size > 0) {

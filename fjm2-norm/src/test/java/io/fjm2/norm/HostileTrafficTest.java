@@ -10,6 +10,7 @@ import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.message.Style;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
+import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.wire.FecScheme;
 import io.fjm2.norm.wire.Fti;
 import io.fjm2.norm.wire.Norm;
@@ -63,7 +64,8 @@ class HostileTrafficTest {
     PacketWriter writer = new PacketWriter((int) (origin >>> 32) | 3, 1);
     writer.command(out, Norm.CMD_APPLICATION);
     writer.endHeader(out);
-    ControlCodec.write(new Control(origin, 1, false, false, new Control.Hello(true)), out);
+    ControlCodec.write(
+        new Control(origin, 1, false, false, false, Terms.DEFAULT, new Control.Hello(true)), out);
     forger.send(out.flip(), null);
   }
 

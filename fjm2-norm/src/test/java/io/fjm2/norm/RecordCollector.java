@@ -3,10 +3,13 @@ package io.fjm2.norm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.fjm2.bus.message.Style;
+import io.fjm2.bus.wire.Piece;
 import io.fjm2.bus.wire.RecordSink;
+import io.fjm2.bus.wire.Tally;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Keeps the messages that a reader finds. */
 final class RecordCollector implements RecordSink<String> {
@@ -70,7 +73,33 @@ final class RecordCollector implements RecordSink<String> {
   }
 
   @Override
-  public void onTally(int nodeId, int link, String topic, long nextSequence, long ageMs) {
+  public boolean isForUs(int nodeId, int link) {
+    return true;
+  }
+
+  @Override
+  public void onTally(String topic, Tally tally) {
+    others++;
+  }
+
+  @Override
+  public void onPiece(String topic, Piece piece) {
+    Objects.checkFromIndexSize(piece.offset(), piece.bytes().length, piece.total());
+    others++;
+  }
+
+  @Override
+  public void onOrigin(long id, String name) {
+    others++;
+  }
+
+  @Override
+  public void onDoubt(String pattern, boolean vanished) {
+    others++;
+  }
+
+  @Override
+  public void onMark(long mark) {
     others++;
   }
 

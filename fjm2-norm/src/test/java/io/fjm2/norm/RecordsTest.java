@@ -62,7 +62,7 @@ class RecordsTest {
 
   private static RecordCollector read(List<byte[]> segments) {
     RecordCollector collector = new RecordCollector();
-    RecordReader<String> reader = new RecordReader<>(collector, 1 << 20);
+    RecordReader<String> reader = RecordReader.whole(collector, 1 << 20);
     for (byte[] segment : segments) {
       int start = ByteBuffer.wrap(segment).getChar(2);
       reader.read(segment, 8, segment.length - 8, start == 0 ? -1 : 7 + start);

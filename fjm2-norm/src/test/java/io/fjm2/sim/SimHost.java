@@ -57,6 +57,14 @@ public abstract class SimHost implements DatagramSink {
   /** Runs after every poll, as the application's threads would. */
   protected abstract void runApplication();
 
+  protected int groupOf(Transmitter.Source sender) {
+    return 0;
+  }
+
+  public boolean hasJoined(int group) {
+    return group == 0;
+  }
+
   public boolean isRunning() {
     return !paused && !dead;
   }
@@ -89,7 +97,7 @@ public abstract class SimHost implements DatagramSink {
 
   @Override
   public void send(ByteBuffer datagram, @Nullable InetSocketAddress to) {
-    simulator.send(this, datagram, to);
+    simulator.send(this, datagram, to, 0);
   }
 
   public void wake() {
@@ -135,7 +143,8 @@ public abstract class SimHost implements DatagramSink {
     for (Transmitter.Source sender : senders()) {
       while (sender.poll(batch)) {
         for (int i = 0; i < batch.count(); i++) {
-          send(batch.buffer().slice(batch.start(i), batch.length(i)), null);
+          simulator.send(
+              this, batch.buffer().slice(batch.start(i), batch.length(i)), null, groupOf(sender));
         }
       }
       deadlineNs = Math.min(deadlineNs, sender.deadlineNs());

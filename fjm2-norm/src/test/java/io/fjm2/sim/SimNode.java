@@ -1,28 +1,23 @@
 package io.fjm2.sim;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.api.LossEvent;
-import io.fjm2.api.LossListener;
 import io.fjm2.bus.core.BusCore;
-import io.fjm2.bus.core.CoreHost;
-import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.core.Lane;
 import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.inbox.Inbox;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.Envelope;
-import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
+import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.net.PacketHandler;
 import io.fjm2.norm.wire.Norm;
 import io.fjm2.norm.wire.NormPacket;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,7 +31,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A bus node in the simulator, with a small application on top. */
-public final class SimNode extends SimHost implements CoreHost {
+public final class SimNode extends SimCoreHost {
   /** A subscription, with all that it has been given. */
   public final class Subscriber {
     public final SimNode node = SimNode.this;
@@ -99,9 +94,8 @@ public final class SimNode extends SimHost implements CoreHost {
     }
   }
 
-  public final Origin origin;
   public final BusCore core;
-  public final List<String> warnings = new ArrayList<>();
+
   public final List<Subscriber> subscribers = new ArrayList<>();
 
   /** The nodes that this one has heard say that they publish. */
@@ -122,28 +116,16 @@ public final class SimNode extends SimHost implements CoreHost {
   }
 
   public SimNode(Simulator simulator, long maxRate, int proactiveParity) {
-    super(simulator);
-    origin =
-        CoreSettings.origin(
-            CoreSettings.newOriginId(simulator.random), address.getPort(), "127.0.0.1");
+    this(simulator, maxRate, proactiveParity, Terms.DEFAULT);
+  }
+
+  public SimNode(Simulator simulator, long maxRate, int proactiveParity, Terms terms) {
+    super(simulator, terms);
     core =
         new BusCore(
-            new CoreSettings(
-                origin,
-                address.getPort(),
-                1472,
-                SOCKET_BUFFER_BYTES,
-                4 << 20,
-                maxRate,
-                proactiveParity,
-                50,
-                true,
-                false),
-            this,
-            simulator.random.split(),
-            counters);
+            settings(maxRate, proactiveParity, true), this, simulator.random.split(), counters);
     outflow = core.newOutflow(null, audience -> {});
-    lanes = IntStream.range(0, Lane.COUNT).mapToObj(core::lane).toList();
+    lanes = lanesOf(core);
     inbox.setPaused(false);
     wake();
   }
@@ -215,6 +197,10 @@ public final class SimNode extends SimHost implements CoreHost {
     wake();
   }
 
+  public boolean isReady() {
+    return outflow.isReady();
+  }
+
   public String obstacle() {
     return outflow.obstacle();
   }
@@ -282,55 +268,5 @@ public final class SimNode extends SimHost implements CoreHost {
       throw new AssertionError(e);
     }
     application.run();
-  }
-
-  @Override
-  public long nanoTime() {
-    return simulator.nowNs();
-  }
-
-  @Override
-  public long wallClockMs() {
-    return 1_800_000_000_000L + NANOSECONDS.toMillis(simulator.nowNs());
-  }
-
-  @Override
-  public boolean isThisHost(InetAddress peer) {
-    return false;
-  }
-
-  @Override
-  public void setLoopback(boolean needed) {
-    throw new AssertionError("Every simulated node has a host of its own");
-  }
-
-  @Override
-  public void wakeNode() {
-    wake();
-  }
-
-  @Override
-  public void wakeLane(int lane) {
-    wake();
-  }
-
-  @Override
-  public void onProgress() {
-    wake();
-  }
-
-  @Override
-  public void onLoss(LossEvent event, Set<LossListener> affected) {
-    affected.forEach(listener -> listener.onLoss(event));
-  }
-
-  @Override
-  public void warn(String kind, String text) {
-    warnings.add(text);
-  }
-
-  @Override
-  public void onFault(String text) {
-    throw new AssertionError(text);
   }
 }

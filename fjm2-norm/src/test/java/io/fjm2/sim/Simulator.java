@@ -110,7 +110,7 @@ public final class Simulator {
     return hosts.size();
   }
 
-  void send(SimHost from, ByteBuffer datagram, @Nullable InetSocketAddress to) {
+  void send(SimHost from, ByteBuffer datagram, @Nullable InetSocketAddress to, int group) {
     byte[] bytes = new byte[datagram.remaining()];
     datagram.get(bytes);
     datagrams++;
@@ -124,6 +124,7 @@ public final class Simulator {
     for (SimHost host : to == null ? hosts : List.of(hosts.get(to.getPort() - 1))) {
       if (host != from
           && host.partition == from.partition
+          && host.hasJoined(group)
           && !(valid && dropper.drops(from, host, packet))) {
         host.link.carry(bytes.length, () -> host.arrive(bytes, from.address));
       }

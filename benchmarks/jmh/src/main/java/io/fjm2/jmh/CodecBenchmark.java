@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNull;
 import io.fjm2.api.Counters;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
+import io.fjm2.bus.wire.Piece;
 import io.fjm2.bus.wire.RecordReader;
 import io.fjm2.bus.wire.RecordSink;
 import io.fjm2.bus.wire.RecordWriter;
+import io.fjm2.bus.wire.Tally;
 import io.fjm2.norm.sender.NormSender;
 import io.fjm2.norm.sender.RateBudget;
 import io.fjm2.norm.sender.SenderSettings;
@@ -68,7 +70,7 @@ public class CodecBenchmark implements RecordSink<String> {
     message.body = new byte[size];
     message.bodyLength = size;
     new SplittableRandom(1).nextBytes(message.body);
-    reader = new RecordReader<>(this, size);
+    reader = RecordReader.whole(this, size);
     encode();
     if (!Arrays.equals(decode(), message.body) || decoded != MESSAGES) {
       throw new IllegalStateException("The messages did not come back");
@@ -142,7 +144,32 @@ public class CodecBenchmark implements RecordSink<String> {
   }
 
   @Override
-  public void onTally(int nodeId, int link, String topic, long nextSequence, long ageMs) {
+  public boolean isForUs(int nodeId, int link) {
+    return true;
+  }
+
+  @Override
+  public void onTally(String topic, Tally tally) {
+    onInvalid();
+  }
+
+  @Override
+  public void onPiece(String topic, Piece piece) {
+    onInvalid();
+  }
+
+  @Override
+  public void onOrigin(long id, String name) {
+    onInvalid();
+  }
+
+  @Override
+  public void onDoubt(String pattern, boolean vanished) {
+    onInvalid();
+  }
+
+  @Override
+  public void onMark(long mark) {
     onInvalid();
   }
 

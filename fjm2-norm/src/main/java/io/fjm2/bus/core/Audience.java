@@ -8,7 +8,17 @@ import java.util.concurrent.CompletableFuture;
 /** The nodes that want some topics of one lane, and the sends that await their confirmation. */
 public final class Audience {
   /** Shared by the sends that end in the segment before {@code end}. */
-  record Pending(long end, CompletableFuture<Void> confirmed) {}
+  static final class Pending {
+    final long end;
+    final CompletableFuture<Void> confirmed = new CompletableFuture<>();
+
+    /** What the gateways among them must answer. */
+    long mark;
+
+    Pending(long end) {
+      this.end = end;
+    }
+  }
 
   final Lane lane;
   final List<Downstream> nodes;
@@ -18,6 +28,14 @@ public final class Audience {
   /** The position after the last segment that they are owed. */
   long end;
 
+  /** Whether any of them is a gateway, which confirms for the nodes beyond it by marks. */
+  final boolean relayed;
+
+  /** The last mark written for them, and whether anything has been since. */
+  long mark;
+
+  boolean unmarked;
+
   /** Set once no route can lead here again. */
   volatile boolean retired;
 
@@ -25,11 +43,17 @@ public final class Audience {
     this.lane = lane;
     this.nodes = nodes;
     this.members = members;
+    relayed = nodes.stream().anyMatch(node -> node.peer.relaying);
   }
 
   /** Returns a future for the confirmation of everything that they have been sent. */
   public CompletableFuture<Void> drain() {
     return lane.drain(this);
+  }
+
+  /** The same, for a caller that holds the node's lock. */
+  CompletableFuture<Void> drainLater() {
+    return lane.drainLater(this);
   }
 
   /** Says whether nothing more will be sent to them, and all has been confirmed. */
@@ -45,12 +69,18 @@ public final class Audience {
     return lane.unconfirmed(this, stillAwaited);
   }
 
-  boolean hasConfirmed(long position) {
+  boolean hasConfirmed(long position, long throughMark) {
     for (int i = 0; i < members.size(); i++) {
-      if (!members.get(i).hasConfirmed(position)) {
+      if (!hasConfirmed(i, position, throughMark)) {
         return false;
       }
     }
     return true;
+  }
+
+  boolean hasConfirmed(int index, long position, long throughMark) {
+    Downstream node = nodes.get(index);
+    return members.get(index).hasConfirmed(position)
+        && (!node.peer.relaying || node.passed[lane.index] >= throughMark);
   }
 }

@@ -12,7 +12,6 @@ import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
-import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
@@ -27,6 +26,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +47,12 @@ public final class BusCore implements PacketHandler {
   private static final int GOODBYES = 8;
   private static final long GOODBYE_INTERVAL_NS = MILLISECONDS.toNanos(1);
 
+  final Subscribing subscribing;
+  final Publishing publishing;
+
   private final NodeContext node;
   private final Presence presence;
-  private final Subscribing subscribing;
-  private final Publishing publishing;
+  private final @Nullable RelayPort port;
   private final Claims claims;
   private final NormReceiver receiver;
   private final NormPacket packet = new NormPacket();
@@ -61,19 +63,25 @@ public final class BusCore implements PacketHandler {
   private long goodbyeAtNs;
 
   public BusCore(CoreSettings settings, CoreHost host, RandomGenerator random, Counters counters) {
-    node = new NodeContext(settings, host, counters);
-    subscribing = new Subscribing(node);
+    this(new NodeContext(settings, host, counters, null), random, null);
+  }
+
+  BusCore(NodeContext node, RandomGenerator random, @Nullable RelayPort port) {
+    this.node = node;
+    this.port = port;
+    CoreSettings settings = node.settings;
+    subscribing = new Subscribing(node, port);
     claims = new Claims(node, subscribing);
-    publishing = new Publishing(node, claims::onRemoteInterest);
+    publishing = new Publishing(node, claims::onRemoteInterest, port);
     presence = new Presence(node, new Membership());
     receiver =
         new NormReceiver(
             new ReceiverSettings(settings.nodeId(), settings.socketBufferBytes(), 0, false),
             this::inflow,
-            host,
+            node.host,
             random,
-            counters);
-    tickAtNs = host.nanoTime();
+            node.counters);
+    tickAtNs = node.host.nanoTime();
   }
 
   public Lane lane(int index) {
@@ -107,7 +115,9 @@ public final class BusCore implements PacketHandler {
     try {
       long nowNs = node.host.nanoTime();
       // Feedback first: a publisher may be waiting, and waking consumers takes a while.
-      long feedbackAtNs = receiver.poll(nowNs);
+      long feedbackAtNs =
+          Math.min(
+              port == null || leaving ? Long.MAX_VALUE : port.poll(nowNs), receiver.poll(nowNs));
       subscribing.router.handOver();
       if (leaving) {
         return sayGoodbye(nowNs);
@@ -178,6 +188,14 @@ public final class BusCore implements PacketHandler {
         });
   }
 
+  /**
+   * Returns a number that changes whenever an answer of {@link #hasSubscriber} may have. Takes no
+   * lock.
+   */
+  public long routesVersion() {
+    return node.routesVersion();
+  }
+
   /** Says whether any node is known to want a topic. */
   public boolean hasSubscriber(String topic) {
     return locked(
@@ -193,18 +211,16 @@ public final class BusCore implements PacketHandler {
     String pattern = Claims.pattern(name);
     return locked(
         () -> {
-          Optional<Origin> holder =
+          Optional<String> holder =
               claims.holds(pattern)
-                  ? Optional.of(node.settings.origin())
-                  : publishing.match(pattern).stream()
-                      .map(interest -> interest.owner.peer.origin)
-                      .findFirst();
+                  ? Optional.of(node.settings.origin().name())
+                  : publishing.match(pattern).stream().map(Claims::claimant).findFirst();
           if (holder.isPresent()) {
             throw new IllegalStateException(
                 "'"
                     + LogText.printable(name)
                     + "' is in use by node "
-                    + holder.get().name()
+                    + holder.get()
                     + ": choose another, or, if that node has died, wait 10 s.");
           }
           return claims.add(pattern, onLost);
@@ -234,6 +250,14 @@ public final class BusCore implements PacketHandler {
     return locked(() -> goodbyes == GOODBYES);
   }
 
+  boolean hasPeer(Predicate<Peer> test) {
+    return presence.peers.stream().anyMatch(test);
+  }
+
+  void dropPeers() {
+    List.copyOf(presence.peers).forEach(presence::remove);
+  }
+
   private void startSending() {
     if (!node.sending) {
       node.sending = true;
@@ -242,7 +266,7 @@ public final class BusCore implements PacketHandler {
   }
 
   private boolean isOurs(int normId) {
-    return (normId | CoreSettings.LANE_BITS) == node.settings.nodeId();
+    return node.settings.family(normId) == node.settings.family(node.settings.nodeId());
   }
 
   private void onNorm(InetSocketAddress from, long nowNs) {
@@ -253,8 +277,11 @@ public final class BusCore implements PacketHandler {
       node.counters.increment(Counter.FOREIGN_DATAGRAMS);
       return;
     }
-    int lane = packet.serverId & CoreSettings.LANE_BITS;
-    if (packet.isFeedback() && isOurs(packet.serverId) && lane < Lane.COUNT) {
+    int lane =
+        packet.isFeedback() && isOurs(packet.serverId)
+            ? node.settings.laneOf(packet.serverId, node.settings.nodeId())
+            : -1;
+    if (lane >= 0) {
       publishing.lanes[lane].onFeedback(packet, nowNs);
     } else {
       receiver.onPacket(packet, from, nowNs);
@@ -271,6 +298,8 @@ public final class BusCore implements PacketHandler {
     }
     if (message == null || CoreSettings.nodeId(message.origin()) != packet.sourceId) {
       node.counters.increment(Counter.FOREIGN_DATAGRAMS);
+    } else if (!message.terms().equals(node.settings.terms())) {
+      presence.onOtherTerms(message, from);
     } else if (!isOurs(packet.sourceId)) {
       Peer peer = presence.onControl(message, from, nowNs);
       if (peer != null) {
@@ -298,6 +327,12 @@ public final class BusCore implements PacketHandler {
       if (synced.target() == self && upstream != null) {
         subscribing.onSynced(upstream, synced);
       }
+    } else if (message.body() instanceof Control.Passed passed) {
+      if (passed.target() == self
+          && peer.downstream != null
+          && passed.lane() < publishing.lanes.length) {
+        publishing.lanes[passed.lane()].onPassed(peer.downstream, passed.mark());
+      }
     } else if (message.body() instanceof Control.Bye bye
         && bye.lowestId() <= self
         && self <= bye.highestId()) {
@@ -312,15 +347,18 @@ public final class BusCore implements PacketHandler {
   private @Nullable SenderSink inflow(int senderId, int instanceId) {
     Peer peer = presence.find(senderId);
     Upstream upstream = peer == null ? null : peer.upstream;
-    int lane = senderId & CoreSettings.LANE_BITS;
+    int lane = peer == null ? -1 : node.settings.laneOf(senderId, peer.nodeId);
     if (upstream == null
         || upstream.link == 0
-        || lane >= Lane.COUNT
+        || lane < 0
         || instanceId != CoreSettings.instanceId(upstream.peer.origin.id())) {
       return null;
     }
     if (upstream.inflows[lane] == null) {
-      upstream.inflows[lane] = new Inflow(node, subscribing, upstream);
+      upstream.inflows[lane] =
+          port == null
+              ? new ConsumerInflow(node, subscribing, upstream, lane)
+              : new RelayInflow(port, upstream, lane);
     }
     return upstream.inflows[lane];
   }
@@ -330,7 +368,7 @@ public final class BusCore implements PacketHandler {
       judgeFromNs = nowNs + NodeContext.ANSWER_WAIT_NS;
     }
     tickAtNs = nowNs + TICK_NS;
-    subscribing.router.tick();
+    subscribing.tick(nowNs);
     if (nowNs >= judgeFromNs) {
       presence.evictSilent(nowNs);
       publishing.checkMembers(nowNs);
@@ -347,12 +385,7 @@ public final class BusCore implements PacketHandler {
   }
 
   private <T> T locked(Supplier<T> action) {
-    node.lock.lock();
-    try {
-      return action.get();
-    } finally {
-      node.lock.unlock();
-    }
+    return node.locked(action);
   }
 
   /** Keeps both halves of the node in step with the table of peers. */
@@ -372,8 +405,8 @@ public final class BusCore implements PacketHandler {
       if (peer.downstream != null) {
         publishing.unlink(peer.downstream, !peer.saidGoodbye);
       }
-      for (int lane = 0; lane < Lane.COUNT; lane++) {
-        receiver.forget((peer.nodeId & ~CoreSettings.LANE_BITS) | lane);
+      for (int lane = 0; lane < publishing.lanes.length; lane++) {
+        receiver.forget(CoreSettings.streamId(peer.nodeId, lane));
       }
     }
   }

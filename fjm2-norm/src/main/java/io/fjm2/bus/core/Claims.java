@@ -1,6 +1,7 @@
 package io.fjm2.bus.core;
 
 import io.fjm2.bus.message.TopicNames;
+import io.fjm2.bus.wire.ControlCodec;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -10,6 +11,10 @@ import java.util.Map;
  * spread, and ended by eviction, like any other.
  */
 public final class Claims {
+  /** Starts the names that are unique on one LAN only, and that gateways do not carry. */
+  public static final String OF_ONE_SITE = "site ";
+
+  private static final int STAMP_LENGTH = 12;
   private static final String PREFIX = TopicNames.RESERVED_PREFIX + "claim.";
 
   /** A claim of this node's. */
@@ -45,6 +50,16 @@ public final class Claims {
     return PREFIX + name;
   }
 
+  static boolean isOfOneSite(String pattern) {
+    return pattern.startsWith(PREFIX + OF_ONE_SITE);
+  }
+
+  /** Returns the name of the node that made a claim, which may be beyond a gateway. */
+  static String claimant(Downstream.RemoteInterest claim) {
+    String note = claim.added.note();
+    return note.substring(Math.min(STAMP_LENGTH, note.length()));
+  }
+
   boolean holds(String pattern) {
     return held.containsKey(pattern);
   }
@@ -71,15 +86,16 @@ public final class Claims {
     if (ours == null) {
       return;
     }
-    int order = interest.added.note().compareTo(stamp(ours.sinceMs));
-    if (order < 0
-        || (order == 0 && interest.owner.peer.origin.id() < node.settings.origin().id())) {
+    if (interest.added.note().compareTo(stamp(ours.sinceMs)) < 0) {
       release(ours);
       ours.onLost.run();
     }
   }
 
-  private static String stamp(long timeMs) {
-    return HexFormat.of().toHexDigits(timeMs);
+  /** The time, and the node's name to break a tie. Its end is kept, which has the random id. */
+  private String stamp(long timeMs) {
+    String name = node.settings.origin().name();
+    return HexFormat.of().toHexDigits(timeMs, STAMP_LENGTH)
+        + name.substring(Math.max(0, name.length() + STAMP_LENGTH - ControlCodec.MAX_NOTE_LENGTH));
   }
 }

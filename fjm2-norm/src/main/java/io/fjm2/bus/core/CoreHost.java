@@ -19,6 +19,12 @@ public interface CoreHost extends DatagramSink {
   /** Whether any peer is on this host has changed. */
   void setLoopback(boolean needed);
 
+  /** This node must hear one of the domain's groups above 0, or need no longer. */
+  void setJoined(int group, boolean joined);
+
+  /** At a gateway, {@link RelayPort#isLinked} has changed. */
+  default void onLinked(boolean linked) {}
+
   /** {@link BusCore#poll} should be called soon. */
   void wakeNode();
 

@@ -1,6 +1,7 @@
 package io.fjm2.bus.core;
 
 import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.sender.SenderSettings;
 import io.fjm2.norm.wire.FecScheme;
 import java.util.random.RandomGenerator;
@@ -16,6 +17,7 @@ import java.util.random.RandomGenerator;
  * @param maxRate in bits per second; 0 for no cap
  * @param proactiveParity parity segments to send after every block
  * @param repairPercent the share of the allowed rate that repairs may take
+ * @param terms what the whole domain must agree on
  * @param local whether the domain is one LAN
  * @param alone whether no other node can exist, so that there is nobody to listen for
  */
@@ -28,15 +30,16 @@ public record CoreSettings(
     long maxRate,
     int proactiveParity,
     int repairPercent,
+    Terms terms,
     boolean local,
     boolean alone) {
 
   /** The low bits of a NORM id name a lane; with both set, the node itself. */
-  static final int LANE_BITS = 3;
+  private static final int LANE_BITS = 3;
 
   /** Returns a random id that gives none of NORM's reserved node ids. */
   public static long newOriginId(RandomGenerator random) {
-    return random.nextLong(1L << 34, Long.MAX_VALUE);
+    return random.nextLong(1L << 38, Long.MAX_VALUE);
   }
 
   /** Returns the name by which people know a node. */
@@ -56,9 +59,29 @@ public record CoreSettings(
     return nodeId(origin.id());
   }
 
+  /** Returns how many streams a node has: the three lanes of group 0, then those of group 1. */
+  public int laneCount() {
+    return Lane.COUNT * terms.groups();
+  }
+
+  /** Returns what all the NORM ids of one node have in common. */
+  int family(int normId) {
+    return normId | (Integer.highestOneBit(2 * terms.groups() - 1) * 4 - 1);
+  }
+
+  static int streamId(int nodeId, int lane) {
+    return ((nodeId & ~LANE_BITS) ^ (lane / Lane.COUNT << 2)) | lane % Lane.COUNT;
+  }
+
+  /** Returns the lane that an id of a node's family stands for, or -1 if none. */
+  int laneOf(int normId, int nodeId) {
+    int lane = ((normId ^ nodeId) >>> 2) * Lane.COUNT + (normId & LANE_BITS);
+    return (normId & LANE_BITS) == LANE_BITS || lane >= laneCount() ? -1 : lane;
+  }
+
   SenderSettings lane(int lane) {
     return new SenderSettings(
-        (nodeId() & ~LANE_BITS) | lane,
+        streamId(nodeId(), lane),
         instanceId(origin.id()),
         FecScheme.SMALL_BLOCK,
         datagramSize,

@@ -2,6 +2,7 @@ package io.fjm2.bus.core;
 
 import io.fjm2.bus.wire.Control;
 import io.fjm2.norm.sender.Member;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,23 @@ final class Downstream {
     }
   }
 
+  final NodeContext node;
   final Peer peer;
   final int grant;
   final Retry retry = new Retry();
   final Map<String, RemoteInterest> interests = new HashMap<>();
 
   /** By lane, and guarded by that lane's lock too. */
-  final @Nullable Member[] members = new Member[Lane.COUNT];
+  final @Nullable Member[] members;
 
   /** By lane, the version up to which that stream has been declared complete for it. */
-  final long[] admitted = new long[Lane.COUNT];
+  final long[] admitted;
+
+  /** By lane, the last mark that it has answered, if it is a gateway. Guarded like the members. */
+  final long[] passed;
+
+  /** At a gateway, its changes that have yet to come into force at the other ports. */
+  final ArrayDeque<RelayInterests.Awaited> awaited = new ArrayDeque<>(0);
 
   /** The subscriber's; 0 until it has spoken. */
   int link;
@@ -48,8 +56,20 @@ final class Downstream {
   /** Whether it was dropped without a goodbye. */
   volatile boolean evicted;
 
-  Downstream(Peer peer, int grant) {
+  Downstream(NodeContext node, Peer peer, int grant) {
+    this.node = node;
     this.peer = peer;
     this.grant = grant;
+    members = new Member[node.settings.laneCount()];
+    admitted = new long[members.length];
+    passed = new long[members.length];
+  }
+
+  long inForce() {
+    return awaited.isEmpty() ? version : awaited.getFirst().version() - 1;
+  }
+
+  Control.Synced synced() {
+    return new Control.Synced(peer.nodeId, link, grant, version, inForce());
   }
 }

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import io.fjm2.bus.inbox.SpinLock;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.wire.RecordWriter;
+import io.fjm2.bus.wire.RelayWriter;
 import io.fjm2.norm.net.Transmitter;
 import io.fjm2.norm.sender.Member;
 import io.fjm2.norm.sender.NormSender;
@@ -15,15 +16,18 @@ import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One of a node's three outgoing streams, with its lock and its pending confirmations. */
+/** One of a node's outgoing streams, with its lock and its pending confirmations. */
 public final class Lane implements Transmitter.Source {
   /** What a thread that has written should do once it holds no lock. */
   enum Need {
@@ -32,6 +36,7 @@ public final class Lane implements Transmitter.Source {
     HELP
   }
 
+  /** The lanes of one group. */
   public static final int COUNT = 3;
 
   static final CompletableFuture<Void> CONFIRMED = CompletableFuture.completedFuture(null);
@@ -45,7 +50,16 @@ public final class Lane implements Transmitter.Source {
   final SpinLock lock = new SpinLock();
   final int index;
 
+  /** Its place in the arrays of a {@link TopicState}. */
+  final int slot;
+
+  final RelayWriter relayed;
+
+  /** At a gateway, the audiences that are owed every segment until a commit ends. */
+  final List<Audience> following = new ArrayList<>(0);
+
   private final NodeContext node;
+  private final long keptAsideBytes;
   private final NormSender sender;
   private final StreamWriter stream;
   private final RecordWriter records;
@@ -56,6 +70,7 @@ public final class Lane implements Transmitter.Source {
   private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
 
   private long audiencesVersion;
+  private long marks;
   private long deadlineNs = Long.MAX_VALUE;
   private boolean writerWaits;
 
@@ -70,14 +85,22 @@ public final class Lane implements Transmitter.Source {
   Lane(NodeContext node, int index, RateBudget budget) {
     this.node = node;
     this.index = index;
-    sender = new NormSender(node.settings.lane(index), budget, index, node.counters);
+    slot = index < COUNT ? index : COUNT + index % COUNT;
+    sender = new NormSender(node.settings.lane(index), budget, index % COUNT, node.counters);
     stream = sender.stream();
     records = new RecordWriter(stream);
+    relayed = new RelayWriter(stream, records);
+    keptAsideBytes = node.relay == null ? NormSender.KEPT_ASIDE_BYTES : node.relay.memoryBytes / 4;
   }
 
   /** Returns the lane for a priority: 0 for 0 to 3, 1 for 4 to 6, 2 for 7 to 9. */
   public static int of(int priority) {
     return priority < 4 ? 0 : priority < 7 ? 1 : 2;
+  }
+
+  /** Returns which of the domain's multicast groups this lane sends to. */
+  public int group() {
+    return index / COUNT;
   }
 
   @Override
@@ -118,19 +141,37 @@ public final class Lane implements Transmitter.Source {
       writerWaits = true;
       return "the network, which is slower than the publisher";
     }
-    for (int i = 0; sender.hasPausedMembers() && i < audience.members.size(); i++) {
-      if (sender.isOverdrawn(audience.members.get(i))) {
-        return "the silent node " + audience.nodes.get(i).peer.origin.name();
-      }
-    }
-    return null;
+    Downstream silent = overdrawn(audience);
+    return silent == null ? null : "the silent node " + silent.peer.origin.name();
+  }
+
+  boolean hasAmpleRoom(Audience audience) {
+    return locked(() -> sender.hasAmpleRoom() && overdrawn(audience) == null);
+  }
+
+  long heldBytes() {
+    return locked(sender::heldBytes);
+  }
+
+  /** Writes a record of a gateway's own for an audience. Needs the node's lock. */
+  void writeFor(Supplier<Audience> chosen, Consumer<Audience> record) {
+    run(
+        () -> {
+          Audience audience = chosen.get();
+          if (!audience.members.isEmpty()) {
+            long start = stream.position();
+            record.accept(audience);
+            owe(audience, start);
+            node.host.wakeLane(index);
+          }
+        });
   }
 
   /** Numbers a message and, if any other node wants it, writes it. Needs the lock. */
   void write(Route route, Outgoing message, long nowMs, boolean inCommit) {
     TopicState topic = route.topic();
-    long sequence = topic.nextSequence[index]++;
-    topic.lastSentMs[index] = nowMs;
+    long sequence = topic.nextSequence[slot]++;
+    topic.lastSentMs[slot] = nowMs;
     if (!route.audience().members.isEmpty()) {
       records.message(topic.bytes, sequence, message, inCommit);
     }
@@ -155,9 +196,10 @@ public final class Lane implements Transmitter.Source {
     }
     Need need = Need.NOTHING;
     long end = stream.end();
+    audience.unmarked = true;
     if (end != audience.end) {
       audience.end = end;
-      sender.owe(audience.members, start, end);
+      oweRange(audience.members, start);
       if (writes - writesAtPoll >= SMALL_WRITES_A_BURST && sender.hasBurst()) {
         need = Need.HELP;
       }
@@ -172,23 +214,35 @@ public final class Lane implements Transmitter.Source {
 
   /** Returns a future for the confirmation of all that an audience is owed. Needs the lock. */
   CompletableFuture<Void> confirmation(Audience audience) {
+    if (audience.relayed && audience.unmarked) {
+      long start = stream.position();
+      audience.mark = ++marks;
+      records.mark(marks);
+      audience.end = stream.end();
+      oweRange(audience.members, start);
+      audience.unmarked = false;
+    }
     Audience.Pending last = audience.pending.peekLast();
-    if (last == null || last.end() != audience.end) {
-      if (audience.hasConfirmed(audience.end)) {
+    if (last == null || last.end != audience.end) {
+      if (audience.hasConfirmed(audience.end, audience.mark)) {
         return CONFIRMED;
       }
       if (last == null) {
         confirming.add(audience);
       }
-      last = new Audience.Pending(audience.end, new CompletableFuture<>());
+      last = new Audience.Pending(audience.end);
       audience.pending.addLast(last);
     }
+    last.mark = audience.mark;
     sender.hurry();
-    return last.confirmed();
+    return last.confirmed;
   }
 
   /** Returns the audience for these nodes, each made a member and told of it. Needs both locks. */
-  Audience audience(List<Downstream> nodes) {
+  Audience audience(Stream<Downstream> wanting) {
+    // Equal sets give equal lists, so that their topics share an audience.
+    List<Downstream> nodes =
+        wanting.distinct().sorted(Comparator.comparingInt(downstream -> downstream.grant)).toList();
     if (audiencesVersion != node.routesVersion()) {
       audiencesVersion = node.routesVersion();
       audiences.values().forEach(audience -> audience.retired = true);
@@ -201,8 +255,8 @@ public final class Lane implements Transmitter.Source {
   void tally(Downstream subscriber, TopicState topic) {
     run(
         () -> {
-          if (topic.lastSentMs[index] != 0) {
-            writeTally(subscriber, topic.bytes, topic.nextSequence[index], topic.lastSentMs[index]);
+          if (topic.lastSentMs[slot] != 0) {
+            writeTally(subscriber, topic.bytes, topic.nextSequence[slot], topic.lastSentMs[slot]);
           }
         });
   }
@@ -228,12 +282,22 @@ public final class Lane implements Transmitter.Source {
     }
   }
 
+  void onPassed(Downstream gateway, long mark) {
+    run(
+        () -> {
+          gateway.passed[index] = Math.max(gateway.passed[index], Math.min(mark, marks));
+          collectConfirmed();
+        });
+    completeCollected();
+  }
+
   void expel(Downstream subscriber) {
     Member member = subscriber.members[index];
     if (member != null) {
       run(
           () -> {
             sender.remove(member);
+            subscriber.passed[index] = Long.MAX_VALUE;
             collectConfirmed();
           });
       completeCollected();
@@ -248,7 +312,7 @@ public final class Lane implements Transmitter.Source {
           confirming.forEach(
               audience ->
                   audience.pending.forEach(
-                      pending -> pending.confirmed().completeExceptionally(cause)));
+                      pending -> pending.confirmed.completeExceptionally(cause)));
         });
   }
 
@@ -275,20 +339,26 @@ public final class Lane implements Transmitter.Source {
     return drained;
   }
 
+  CompletableFuture<Void> drainLater(Audience audience) {
+    CompletableFuture<Void> drained = locked(() -> confirmation(audience));
+    node.host.wakeLane(index);
+    return drained;
+  }
+
   boolean isConfirmed(Audience audience) {
-    return locked(() -> audience.hasConfirmed(audience.end));
+    return locked(() -> audience.hasConfirmed(audience.end, audience.mark));
   }
 
   List<String> unconfirmed(Audience audience, boolean stillAwaited) {
     return locked(
         () ->
             IntStream.range(0, audience.nodes.size())
-                .filter(i -> audience.members.get(i).firstOwed() < audience.end)
                 .filter(
                     i ->
-                        audience.nodes.get(i).evicted
+                        (audience.nodes.get(i).evicted
+                                && audience.members.get(i).firstOwed() < audience.end)
                             || (stillAwaited
-                                && !audience.members.get(i).hasConfirmed(audience.end)))
+                                && !audience.hasConfirmed(i, audience.end, audience.mark)))
                 .mapToObj(i -> audience.nodes.get(i).peer.origin.name())
                 .toList());
   }
@@ -332,15 +402,31 @@ public final class Lane implements Transmitter.Source {
     oweOne(member, start);
   }
 
+  private @Nullable Downstream overdrawn(Audience audience) {
+    for (int i = 0; sender.hasPausedMembers() && i < audience.members.size(); i++) {
+      if (sender.isOverdrawn(audience.members.get(i), keptAsideBytes)) {
+        return audience.nodes.get(i);
+      }
+    }
+    return null;
+  }
+
+  private void oweRange(List<Member> members, long start) {
+    sender.owe(members, start, stream.end());
+    for (int i = 0; i < following.size(); i++) {
+      sender.owe(following.get(i).members, start, stream.end());
+    }
+  }
+
   private void oweOne(Member member, long start) {
-    sender.owe(List.of(member), start, stream.end());
+    oweRange(List.of(member), start);
     node.host.wakeLane(index);
   }
 
   /** Wakes the senders that waited, which would at once want the lane's lock: so not under it. */
   private void completeCollected() {
     while (!confirmed.isEmpty()) {
-      confirmed.removeFirst().confirmed().complete(null);
+      confirmed.removeFirst().confirmed.complete(null);
     }
   }
 
@@ -348,7 +434,8 @@ public final class Lane implements Transmitter.Source {
     for (int i = confirming.size() - 1; i >= 0; i--) {
       Audience audience = confirming.get(i);
       while (!audience.pending.isEmpty()
-          && audience.hasConfirmed(audience.pending.getFirst().end())) {
+          && audience.hasConfirmed(
+              audience.pending.getFirst().end, audience.pending.getFirst().mark)) {
         confirmed.addLast(audience.pending.removeFirst());
       }
       if (audience.pending.isEmpty()) {
@@ -357,7 +444,7 @@ public final class Lane implements Transmitter.Source {
     }
   }
 
-  private void run(Runnable action) {
+  void run(Runnable action) {
     locked(
         () -> {
           action.run();

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What all parts of one node share. */
@@ -19,10 +20,13 @@ final class NodeContext {
   /** How long a subscription or a first send waits for a known node that does not answer. */
   static final long ANSWER_WAIT_NS = SECONDS.toNanos(2);
 
-  final ReentrantLock lock = new ReentrantLock();
+  final ReentrantLock lock;
   final CoreSettings settings;
   final CoreHost host;
   final Counters counters;
+
+  /** Set if this node is a port of a gateway. */
+  final @Nullable Relay relay;
 
   /** Whether this node wants to know of everyone's interests. */
   boolean tracking;
@@ -35,12 +39,23 @@ final class NodeContext {
   private final PacketWriter writer;
   private final ByteBuffer datagram;
 
-  NodeContext(CoreSettings settings, CoreHost host, Counters counters) {
+  NodeContext(CoreSettings settings, CoreHost host, Counters counters, @Nullable Relay relay) {
+    this.relay = relay;
+    lock = relay == null ? new ReentrantLock() : relay.lock;
     this.settings = settings;
     this.host = host;
     this.counters = counters;
     writer = new PacketWriter(settings.nodeId(), CoreSettings.instanceId(settings.origin().id()));
     datagram = ByteBuffer.allocate(settings.datagramSize() + TopicNames.MAX_BYTES);
+  }
+
+  <T> T locked(Supplier<T> action) {
+    lock.lock();
+    try {
+      return action.get();
+    } finally {
+      lock.unlock();
+    }
   }
 
   long routesVersion() {
@@ -62,7 +77,15 @@ final class NodeContext {
     writer.command(datagram.clear(), Norm.CMD_APPLICATION);
     writer.endHeader(datagram);
     ControlCodec.write(
-        new Control(settings.origin().id(), settings.pid(), tracking, sending, body), datagram);
+        new Control(
+            settings.origin().id(),
+            settings.pid(),
+            tracking,
+            sending,
+            relay != null,
+            settings.terms(),
+            body),
+        datagram);
     host.send(datagram.flip(), to);
   }
 }

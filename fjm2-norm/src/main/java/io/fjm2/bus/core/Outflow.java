@@ -9,11 +9,9 @@ import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Outgoing;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,8 +79,10 @@ public final class Outflow {
    */
   public @Nullable CompletableFuture<Void> trySend(
       String topic, Outgoing message, boolean confirm) {
-    Lane lane = publishing.lanes[Lane.of(message.style.priority())];
-    Route route = cachedRoute(topic, lane);
+    TopicState state = find(topic);
+    Lane lane =
+        publishing.lane(state == null ? groupOf(topic) : state.group, message.style.priority());
+    Route route = state == null ? null : state.routes[lane.slot];
     if (route != null && route.local().isEmpty()) {
       CompletableFuture<Void> result = null;
       boolean current;
@@ -106,11 +106,11 @@ public final class Outflow {
    * Tries to send messages that each node must get all or none of, on the highest of their lanes.
    */
   public @Nullable CompletableFuture<Void> tryCommit(List<String> topics, List<Outgoing> messages) {
+    // A commit that spans groups goes to group 0, which every node is in.
+    int group = topics.stream().mapToInt(this::groupOf).reduce((a, b) -> a == b ? a : 0).orElse(0);
     Lane lane =
-        publishing
-            .lanes[
-            Lane.of(
-                messages.stream().mapToInt(message -> message.style.priority()).max().orElse(0))];
+        publishing.lane(
+            group, messages.stream().mapToInt(message -> message.style.priority()).max().orElse(0));
     CompletableFuture<Void> result = null;
     node.lock.lock();
     lane.lock.lock();
@@ -163,7 +163,7 @@ public final class Outflow {
 
   private CompletableFuture<Void> commit(Lane lane, List<Route> routes, List<Outgoing> messages) {
     Audience everyone =
-        lane.audience(inOrder(routes.stream().flatMap(route -> route.audience().nodes.stream())));
+        lane.audience(routes.stream().flatMap(route -> route.audience().nodes.stream()));
     long start = lane.position();
     long nowMs = node.host.wallClockMs();
     lane.writeCommitBoundary(everyone, true);
@@ -255,18 +255,23 @@ public final class Outflow {
     return reason != null;
   }
 
-  private @Nullable Route cachedRoute(String topic, Lane lane) {
+  private int groupOf(String topic) {
+    return Groups.of(topic, node.settings.terms().groups());
+  }
+
+  private @Nullable TopicState find(String topic) {
     TopicState state = lastTopic;
     if (state == null || !state.name.equals(topic)) {
       state = publishing.topics.find(topic);
       lastTopic = state;
     }
-    return state == null ? null : state.routes[lane.index];
+    return state;
   }
 
   /** Needs both locks. */
   private Route route(String topic, Lane lane) {
-    Route route = cachedRoute(topic, lane);
+    TopicState known = find(topic);
+    Route route = known == null ? null : known.routes[lane.slot];
     if (route != null && route.version() == node.routesVersion()) {
       return route;
     }
@@ -280,19 +285,11 @@ public final class Outflow {
                 interest ->
                     slowConsumer(requireNonNull(interest.holder), interest.owner.peer.origin))
             .orElse(null);
-    Audience audience = lane.audience(inOrder(wanted.stream().map(interest -> interest.owner)));
+    Audience audience = lane.audience(wanted.stream().map(interest -> interest.owner));
     route = new Route(node.routesVersion(), state, audience, router.match(topic), hold);
-    state.routes[lane.index] = route;
+    state.routes[lane.slot] = route;
     lastTopic = state;
     return route;
-  }
-
-  /** Equal sets give equal lists, so that their topics share an audience. */
-  private static List<Downstream> inOrder(Stream<Downstream> nodes) {
-    return nodes
-        .distinct()
-        .sorted(Comparator.comparingInt(downstream -> downstream.grant))
-        .toList();
   }
 
   private static String slowConsumer(String consumer, Origin origin) {

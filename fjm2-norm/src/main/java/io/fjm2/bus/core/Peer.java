@@ -12,6 +12,10 @@ final class Peer {
   final Origin origin;
   final int nodeId;
   final boolean onThisHost;
+
+  /** Whether it is a gateway. */
+  final boolean relaying;
+
   InetSocketAddress address;
   long heardAtNs;
   long firstHeardAtNs;
@@ -31,6 +35,7 @@ final class Peer {
     origin =
         CoreSettings.origin(first.origin(), first.pid(), address.getAddress().getHostAddress());
     nodeId = CoreSettings.nodeId(first.origin());
+    relaying = first.relaying();
     this.address = address;
     this.onThisHost = onThisHost;
   }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.bus.wire.Control;
+import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.sender.NormSender;
 import io.netty.util.collection.IntObjectHashMap;
 import java.net.InetSocketAddress;
@@ -58,12 +59,12 @@ final class Presence {
   }
 
   @Nullable Peer find(int normId) {
-    return byId.get(normId | CoreSettings.LANE_BITS);
+    return byId.get(node.settings.family(normId));
   }
 
   /** Returns the peer that sent a control message, or null if the message is to be ignored. */
   @Nullable Peer onControl(Control message, InetSocketAddress from, long nowNs) {
-    Peer peer = byId.get(CoreSettings.nodeId(message.origin()));
+    Peer peer = find(CoreSettings.nodeId(message.origin()));
     if (peer == null) {
       peer = admit(message, from, nowNs);
     }
@@ -73,10 +74,35 @@ final class Presence {
     peer.address = from;
     peer.heardAtNs = nowNs;
     peer.sending |= message.sending();
-    if (message.body() instanceof Control.Hello hello && hello.asking() && !isListening()) {
-      helloAtNs = Math.min(helloAtNs, lastHelloNs + ANSWER_INTERVAL_NS);
+    if (message.body() instanceof Control.Hello hello) {
+      answer(hello);
     }
     return peer;
+  }
+
+  /** A newcomer that disagrees with the domain fails; those that were there only say so. */
+  void onOtherTerms(Control message, InetSocketAddress from) {
+    node.counters.increment(Counter.FOREIGN_DATAGRAMS);
+    if (!(message.body() instanceof Control.Hello hello)) {
+      return;
+    }
+    Terms ours = node.settings.terms();
+    String text =
+        "Node "
+            + CoreSettings.origin(
+                    message.origin(), message.pid(), from.getAddress().getHostAddress())
+                .name()
+            + " has "
+            + message.terms().against(ours)
+            + " and this one has "
+            + ours.against(message.terms())
+            + ", so they cannot talk: give every node of the domain the same.";
+    if (isListening()) {
+      node.host.onFault(text);
+    } else {
+      node.host.warn("terms", text);
+      answer(hello);
+    }
   }
 
   /** Sends the heartbeat if it is due; returns when it next is. */
@@ -109,7 +135,7 @@ final class Presence {
 
   void remove(Peer peer) {
     peers.remove(peer);
-    byId.remove(peer.nodeId);
+    byId.remove(node.settings.family(peer.nodeId));
     if (!peer.displaced) {
       departed.put(peer.origin.id(), peer);
       if (departed.size() > MAX_DEPARTED) {
@@ -118,6 +144,12 @@ final class Presence {
     }
     countOnThisHost(peer, -1);
     listener.onDeparted(peer);
+  }
+
+  private void answer(Control.Hello hello) {
+    if (hello.asking() && !isListening()) {
+      helloAtNs = Math.min(helloAtNs, lastHelloNs + ANSWER_INTERVAL_NS);
+    }
   }
 
   private @Nullable Peer admit(Control message, InetSocketAddress from, long nowNs) {
@@ -131,7 +163,7 @@ final class Presence {
     }
     departed.remove(message.origin());
     peers.add(peer);
-    byId.put(peer.nodeId, peer);
+    byId.put(node.settings.family(peer.nodeId), peer);
     countOnThisHost(peer, 1);
     listener.onArrived(peer);
     return peer;

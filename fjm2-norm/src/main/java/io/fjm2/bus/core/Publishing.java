@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The publisher's half of a node: who wants what, and the roll call before a first send. */
 final class Publishing {
@@ -21,14 +22,20 @@ final class Publishing {
   static final int MAX_INTERESTS = 100_000;
 
   private static final int MAX_REMOTE_INTERESTS = 1_000_000;
+
+  /** Roughly what a gateway's tables take for one. */
+  private static final int RELAYED_INTEREST_BYTES = 2048;
+
   private static final long DIAGNOSE_AFTER_NS = SECONDS.toNanos(2);
   private static final double NOTABLE_LOSS = 0.2;
 
-  final Lane[] lanes = new Lane[Lane.COUNT];
+  final Lane[] lanes;
   final TopicTable topics;
 
   private final NodeContext node;
   private final Consumer<Downstream.RemoteInterest> onInterestAdded;
+  private final @Nullable RelayPort port;
+  private final long maxInterests;
   private final PatternTree<Downstream.RemoteInterest> tree = new PatternTree<>();
   private final List<Downstream> downstreams = new ArrayList<>();
   private int interestCount;
@@ -36,7 +43,16 @@ final class Publishing {
   private boolean rollCalled;
   private long rollCallEndsNs;
 
-  Publishing(NodeContext node, Consumer<Downstream.RemoteInterest> onInterestAdded) {
+  Publishing(
+      NodeContext node,
+      Consumer<Downstream.RemoteInterest> onInterestAdded,
+      @Nullable RelayPort port) {
+    this.port = port;
+    maxInterests =
+        node.relay == null
+            ? MAX_REMOTE_INTERESTS
+            : Math.min(MAX_REMOTE_INTERESTS, node.relay.memoryBytes / RELAYED_INTEREST_BYTES);
+    lanes = new Lane[node.settings.laneCount()];
     this.node = node;
     this.onInterestAdded = onInterestAdded;
     topics = new TopicTable(node);
@@ -46,6 +62,24 @@ final class Publishing {
 
   List<Downstream.RemoteInterest> match(String topic) {
     return tree.match(topic);
+  }
+
+  Lane lane(int group, int priority) {
+    return lanes[group * Lane.COUNT + Lane.of(priority)];
+  }
+
+  Stream<Downstream.RemoteInterest> interests() {
+    return downstreams.stream().flatMap(downstream -> downstream.interests.values().stream());
+  }
+
+  /** Returns the nodes that want anything, and hear a group. */
+  Stream<Downstream> listeningTo(int group) {
+    int groups = node.settings.terms().groups();
+    return downstreams.stream()
+        .filter(
+            downstream ->
+                downstream.interests.keySet().stream()
+                    .anyMatch(pattern -> Groups.needs(pattern, group, groups)));
   }
 
   /** Asks every known node for its interests; each learns thereby that we need to be told. */
@@ -64,7 +98,7 @@ final class Publishing {
   }
 
   Downstream link(Peer peer) {
-    Downstream downstream = new Downstream(peer, ++grants);
+    Downstream downstream = new Downstream(node, peer, ++grants);
     peer.downstream = downstream;
     downstreams.add(downstream);
     return downstream;
@@ -74,7 +108,7 @@ final class Publishing {
     downstream.evicted = evicted;
     downstream.peer.downstream = null;
     downstreams.remove(downstream);
-    List.copyOf(downstream.interests.keySet()).forEach(pattern -> remove(downstream, pattern));
+    List.copyOf(downstream.interests.keySet()).forEach(pattern -> remove(downstream, pattern, 0));
     if (downstream.link != 0) {
       node.onRoutesChanged();
       for (Lane lane : lanes) {
@@ -101,7 +135,10 @@ final class Publishing {
     }
     boolean repeated = request.equals(downstream.lastRequest);
     downstream.lastRequest = request;
-    node.send(synced(downstream), repeated ? null : downstream.peer.address);
+    // A subscriber repeats itself too while it waits for the far side of a gateway.
+    node.send(
+        downstream.synced(),
+        repeated && downstream.awaited.isEmpty() ? null : downstream.peer.address);
   }
 
   /** Prompts the nodes that have yet to link; returns when to call again. */
@@ -114,7 +151,7 @@ final class Publishing {
 
         if (nowNs >= downstream.retry.dueNs()) {
           node.send(
-              new Control.Synced(downstream.peer.nodeId, 0, 0, 0),
+              new Control.Synced(downstream.peer.nodeId, 0, 0, 0, 0),
               downstream.retry.next(downstream.peer, nowNs));
         }
         deadlineNs = Math.min(deadlineNs, downstream.retry.dueNs());
@@ -171,7 +208,7 @@ final class Publishing {
     List<Control.Synced> square =
         downstreams.stream()
             .filter(downstream -> downstream.link != 0 && isSquare(downstream))
-            .map(Publishing::synced)
+            .map(Downstream::synced)
             .sorted(Comparator.comparingInt(Control.Synced::target))
             .toList();
     int perMessage = node.controlRoom() / ControlCodec.SYNCED_BYTES;
@@ -192,24 +229,18 @@ final class Publishing {
     return Stream.of(lanes).allMatch(lane -> lane.isSquare(downstream));
   }
 
-  private static Control.Synced synced(Downstream downstream) {
-    return new Control.Synced(
-        downstream.peer.nodeId, downstream.link, downstream.grant, downstream.version);
-  }
-
   private boolean hasRoomFor(Downstream downstream, Control.Interest request) {
     boolean adds = request.changes().stream().anyMatch(change -> change.on() && !change.hold());
-    if (adds
-        && (downstream.interests.size() > 2 * MAX_INTERESTS
-            || interestCount > MAX_REMOTE_INTERESTS)) {
+    if (adds && (downstream.interests.size() > 2 * MAX_INTERESTS || interestCount > maxInterests)) {
       node.counters.increment(Counter.TABLE_OVERFLOWS);
       node.host.warn(
           "interests",
           "The domain has over "
-              + MAX_REMOTE_INTERESTS
+              + maxInterests
               + " subscriptions, so new ones of "
               + downstream.peer.origin.name()
-              + " are not served: use wildcards, or split the domain.");
+              + " are not served: use wildcards, or "
+              + (port == null ? "split the domain." : "give fjm2d more heap."));
       return false;
     }
     return true;
@@ -225,12 +256,14 @@ final class Publishing {
         Downstream.RemoteInterest interest = downstream.interests.get(change.pattern());
         if (interest != null) {
           interest.holder = change.on() ? change.note() : null;
+          if (port != null) {
+            port.interests.onHolder(interest);
+          }
         }
-        continue;
-      }
-      remove(downstream, change.pattern());
-      if (change.on()) {
+      } else if (change.on()) {
         added.add(add(downstream, change));
+      } else {
+        remove(downstream, change.pattern(), change.version());
       }
     }
     if (request.to() > downstream.version) {
@@ -244,20 +277,34 @@ final class Publishing {
     }
   }
 
+  /** A pattern that is there already is replaced with no gap, even beyond a gateway. */
   private Downstream.RemoteInterest add(Downstream downstream, Control.Change change) {
     Downstream.RemoteInterest interest = new Downstream.RemoteInterest(downstream, change);
-    downstream.interests.put(change.pattern(), interest);
+    Downstream.RemoteInterest replaced = downstream.interests.put(change.pattern(), interest);
     downstream.lastAddedVersion = change.version();
     tree.add(change.pattern(), interest);
     interestCount++;
+    if (port != null) {
+      port.interests.onAdded(interest);
+    }
+    if (replaced != null) {
+      unfile(replaced, 0);
+    }
     return interest;
   }
 
-  private void remove(Downstream downstream, String pattern) {
+  private void remove(Downstream downstream, String pattern, long version) {
     Downstream.RemoteInterest interest = downstream.interests.remove(pattern);
     if (interest != null) {
-      tree.remove(pattern, interest);
-      interestCount--;
+      unfile(interest, version);
+    }
+  }
+
+  private void unfile(Downstream.RemoteInterest interest, long version) {
+    tree.remove(interest.added.pattern(), interest);
+    interestCount--;
+    if (port != null) {
+      port.interests.onRemoved(interest, version);
     }
   }
 }

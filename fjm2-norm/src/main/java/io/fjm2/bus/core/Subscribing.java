@@ -4,6 +4,7 @@ import io.fjm2.api.LossEvent;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.inbox.Router;
+import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.wire.Control;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The subscriber's half of a node: tells each publisher of our interests, and waits for it. */
 final class Subscribing implements Router.Listener {
+  static final String ALL_TOPICS = ">";
+
   private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
 
   final Router router;
@@ -24,17 +27,27 @@ final class Subscribing implements Router.Listener {
   /** Rises when the set of patterns changes. */
   long patternsVersion;
 
+  final RelayedOrigins<Arrivals> relayed = new RelayedOrigins<>(Arrivals::new);
+
+  /** At a gateway, the interests up to this version were in force before this port was there. */
+  long lateThrough;
+
   /** How many topics all the inflows together keep a place in. */
   int cursorCount;
 
   private final NodeContext node;
+  private final @Nullable RelayPort port;
+  private final Groups groups;
   private final List<Upstream> upstreams = new ArrayList<>();
   private final ArrayDeque<Unsettled> unsettled = new ArrayDeque<>();
   private long settled;
   private int links;
+  private long sweepAtNs;
 
-  Subscribing(NodeContext node) {
+  Subscribing(NodeContext node, @Nullable RelayPort port) {
     this.node = node;
+    this.port = port;
+    groups = new Groups(node.host, node.settings.terms().groups());
     router = new Router(node.lock, this, node.host::wallClockMs, node.counters);
   }
 
@@ -51,6 +64,7 @@ final class Subscribing implements Router.Listener {
 
   @Override
   public void onRemoved(LocalInterest interest) {
+    groups.onPattern(interest.pattern, false);
     log.append(false, false, interest.pattern, "");
     node.host.wakeNode();
     onPatternsChanged();
@@ -58,7 +72,12 @@ final class Subscribing implements Router.Listener {
 
   @Override
   public void onHolder(LocalInterest interest, @Nullable String consumer) {
-    log.append(true, consumer != null, interest.pattern, consumer == null ? "" : consumer);
+    hold(interest.pattern, consumer);
+  }
+
+  /** Holds a pattern's publishers back for a consumer, or lets them go if that is null. */
+  void hold(String pattern, @Nullable String consumer) {
+    log.append(true, consumer != null, pattern, consumer == null ? "" : consumer);
     // Sent from this thread: the publishers' wait, or our overshoot, lasts until they hear.
     tellPublishers(node.host.nanoTime());
     node.host.wakeNode();
@@ -72,6 +91,7 @@ final class Subscribing implements Router.Listener {
 
   /** Logs a change whose arrival a caller will wait for; returns its version. */
   long announce(boolean on, String pattern, String note, @Nullable LocalInterest interest) {
+    groups.onPattern(pattern, on);
     long version = log.append(false, on, pattern, note);
     unsettled.addLast(
         new Unsettled(version, node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS, interest));
@@ -82,14 +102,15 @@ final class Subscribing implements Router.Listener {
   /** Notes that a peer tracks interests, and links to it if we have not. */
   void onTracker(Peer peer) {
     if (peer.upstream == null) {
-      peer.upstream = new Upstream(peer);
+      peer.upstream = new Upstream(peer, node.settings.laneCount());
     }
     Upstream upstream = peer.upstream;
     if (upstream.link == 0) {
       upstream.link = ++links;
       upstream.grant = 0;
       upstream.synced = 0;
-      upstream.missedThrough = settled;
+      upstream.inForce = 0;
+      upstream.missedThrough = Math.max(settled, lateThrough);
       upstream.retry.onAnswer();
       upstreams.add(upstream);
     }
@@ -107,12 +128,26 @@ final class Subscribing implements Router.Listener {
     }
     boolean fresh = answer.grant() > upstream.grant;
     if (fresh && upstream.grant != 0) {
-      upstream.missedThrough = settled; // it had evicted us
+      upstream.missedThrough = Math.max(settled, lateThrough); // it had evicted us
+      if (upstream.peer.relaying) {
+        // Publishers beyond it may have come and gone since, and will write no tally.
+        reportDoubt(upstream.peer, false, 0);
+      }
     }
-    if (fresh || answer.version() > upstream.synced || upstream.prompted) {
+    if (fresh || upstream.inForce < upstream.missedThrough) {
+      upstream.caughtUpAtNs = node.host.nanoTime();
+    }
+    if (fresh
+        || answer.version() > upstream.synced
+        || answer.inForce() > upstream.inForce
+        || upstream.prompted) {
       upstream.retry.onAnswer();
     }
     upstream.synced = fresh ? answer.version() : Math.max(upstream.synced, answer.version());
+    upstream.inForce =
+        Math.min(
+            upstream.synced,
+            fresh ? answer.inForce() : Math.max(upstream.inForce, answer.inForce()));
     upstream.grant = answer.grant();
     upstream.prompted = false;
   }
@@ -126,16 +161,17 @@ final class Subscribing implements Router.Listener {
         vouched = square.version();
       }
     }
-    reportDoubt(upstream.peer, LossEvent.Cause.CUT_OFF, vouched);
+    // A gateway cannot vouch for the publishers beyond it, which go on.
+    reportDoubt(upstream.peer, false, upstream.peer.relaying ? 0 : vouched);
   }
 
   void onDeparted(Upstream upstream) {
     if (upstream.link != 0 && !upstream.peer.saidGoodbye && !upstream.peer.displaced) {
-      reportDoubt(upstream.peer, LossEvent.Cause.PUBLISHER_VANISHED, 0);
+      reportDoubt(upstream.peer, true, 0);
     }
     upstreams.remove(upstream);
     upstream.link = 0;
-    for (Inflow inflow : upstream.inflows) {
+    for (Inflow<?> inflow : upstream.inflows) {
       if (inflow != null) {
         inflow.onUnlinked();
       }
@@ -151,7 +187,7 @@ final class Subscribing implements Router.Listener {
       Upstream upstream = upstreams.get(i);
       knownToAll = Math.min(knownToAll, upstream.synced);
       if (!upstream.retry.isUnresponsive(nowNs)) {
-        knownToResponsive = Math.min(knownToResponsive, upstream.synced);
+        knownToResponsive = Math.min(knownToResponsive, upstream.inForce);
       }
     }
     log.prune(knownToAll);
@@ -165,11 +201,38 @@ final class Subscribing implements Router.Listener {
     return deadlineNs;
   }
 
+  void tick(long nowNs) {
+    router.tick();
+    groups.leaveUnused(nowNs);
+    if (nowNs >= sweepAtNs) {
+      sweepAtNs = nowNs + RelayedOrigins.UNFINISHED_LIMIT_NS / 4;
+      relayed.all().stream()
+          .filter(arrivals -> nowNs - arrivals.heardAtNs > RelayedOrigins.UNFINISHED_LIMIT_NS)
+          .forEach(Arrivals::dropUnfinished);
+    }
+  }
+
+  /** Reports that the interests later than {@code vouched} may lack a publisher's last messages. */
+  void reportDoubt(Origin publisher, boolean vanished, String pattern, long vouched) {
+    List<LocalInterest> doubtful =
+        router.interests().stream()
+            .filter(interest -> pattern.equals(ALL_TOPICS) || pattern.equals(interest.pattern))
+            .filter(interest -> interest.version > vouched && isSettled(interest.version))
+            .toList();
+    if (!doubtful.isEmpty()) {
+      LossEvent.Cause cause =
+          vanished ? LossEvent.Cause.PUBLISHER_VANISHED : LossEvent.Cause.CUT_OFF;
+      String topics = doubtful.size() == 1 ? doubtful.get(0).pattern : ALL_TOPICS;
+      router.report(new LossEvent(cause, publisher.name(), topics, OptionalLong.empty()), doubtful);
+    }
+  }
+
   /** Drops every cursor, which costs no more than the exact count in a later loss event. */
   void forgetCursors() {
     for (Upstream upstream : upstreams) {
       Stream.of(upstream.inflows).filter(Objects::nonNull).forEach(Inflow::forgetCursors);
     }
+    relayed.all().forEach(arrivals -> arrivals.cursors.clear());
     cursorCount = 0;
   }
 
@@ -177,7 +240,7 @@ final class Subscribing implements Router.Listener {
     long deadlineNs = Long.MAX_VALUE;
     for (int i = 0; i < upstreams.size(); i++) {
       Upstream upstream = upstreams.get(i);
-      if (upstream.grant == 0 || upstream.prompted || upstream.synced < log.version()) {
+      if (upstream.grant == 0 || upstream.prompted || upstream.inForce < log.version()) {
         if (nowNs >= upstream.retry.dueNs()) {
           node.send(
               log.since(upstream.synced, upstream.peer.nodeId, upstream.link, node.controlRoom()),
@@ -195,22 +258,26 @@ final class Subscribing implements Router.Listener {
       change.interest().settledAtNs = nowNs;
     }
     for (Upstream upstream : upstreams) {
-      if (upstream.synced < settled) {
-        upstream.missedThrough = settled;
+      if (upstream.inForce < settled) {
+        upstream.missedThrough = Math.max(settled, upstream.missedThrough);
       }
+    }
+    if (port != null) {
+      port.others().forEach(other -> other.node.host.wakeNode());
     }
     node.host.onProgress();
   }
 
-  private void reportDoubt(Peer publisher, LossEvent.Cause cause, long vouched) {
-    List<LocalInterest> doubtful =
-        router.interests().stream()
-            .filter(interest -> interest.version > vouched && isSettled(interest.version))
-            .toList();
-    if (publisher.sending && !doubtful.isEmpty()) {
-      String topics = doubtful.size() == 1 ? doubtful.get(0).pattern : ">";
-      router.report(
-          new LossEvent(cause, publisher.origin.name(), topics, OptionalLong.empty()), doubtful);
+  private void reportDoubt(Peer publisher, boolean vanished, long vouched) {
+    if (!publisher.sending) {
+      return;
+    }
+    if (port == null) {
+      reportDoubt(publisher.origin, vanished, ALL_TOPICS, vouched);
+    } else {
+      port.interests
+          .doubted(vouched)
+          .ifPresent(pattern -> port.doubt(publisher.origin, vanished, pattern));
     }
   }
 

@@ -13,15 +13,22 @@ final class TopicState {
 
   final String name;
   final byte[] bytes;
-  final long[] nextSequence = new long[Lane.COUNT];
+  final int group;
+
+  /** Like the arrays below, for the lanes of group 0 and then those of its own group. */
+  final long[] nextSequence;
 
   /** By the wall clock; 0 if the lane has not carried it. */
-  final long[] lastSentMs = new long[Lane.COUNT];
+  final long[] lastSentMs;
 
   /** Immutable values, so that a stale read is harmless. */
-  final @Nullable Route[] routes = new Route[Lane.COUNT];
+  final @Nullable Route[] routes;
 
-  TopicState(String name, long generation) {
+  TopicState(String name, int group, long generation) {
+    this.group = group;
+    nextSequence = new long[group == 0 ? Lane.COUNT : 2 * Lane.COUNT];
+    lastSentMs = new long[nextSequence.length];
+    routes = new Route[nextSequence.length];
     this.name = name;
     bytes = name.getBytes(UTF_8);
     Arrays.fill(nextSequence, generation << COUNT_BITS);

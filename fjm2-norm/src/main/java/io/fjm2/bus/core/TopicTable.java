@@ -36,7 +36,7 @@ final class TopicTable {
       if (byName.size() >= MAX_TOPICS) {
         forgetHalf();
       }
-      state = new TopicState(topic, generation);
+      state = new TopicState(topic, Groups.of(topic, node.settings.terms().groups()), generation);
       byName.put(topic, state);
     }
     return state;
@@ -52,7 +52,11 @@ final class TopicTable {
         TopicNames.hasWildcard(pattern)
             ? byName.values().stream().filter(state -> !matcher.match(state.name).isEmpty())
             : Stream.ofNullable(exact);
-    matching.forEach(state -> Stream.of(lanes).forEach(lane -> lane.tally(interest.owner, state)));
+    matching.forEach(
+        state ->
+            Stream.of(lanes)
+                .filter(lane -> lane.group() == 0 || lane.group() == state.group)
+                .forEach(lane -> lane.tally(interest.owner, state)));
     if (forgottenSentMs != 0 && exact == null) {
       lanes[Lane.of(Style.PLAIN.priority())].tallyUnknown(interest.owner, pattern, forgottenSentMs);
     }

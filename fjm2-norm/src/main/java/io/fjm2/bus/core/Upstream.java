@@ -1,12 +1,15 @@
 package io.fjm2.bus.core;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.fjm2.bus.wire.Tally;
 import org.jspecify.annotations.Nullable;
 
 /** This node's link to one publisher: how much of our interests it knows. */
 final class Upstream {
   final Peer peer;
   final Retry retry = new Retry();
-  final @Nullable Inflow[] inflows = new Inflow[Lane.COUNT];
+  final @Nullable Inflow<?>[] inflows;
 
   /** Ours, and new whenever we start afresh with the publisher; 0 while it is evicted. */
   int link;
@@ -17,13 +20,28 @@ final class Upstream {
   /** The version of our interests that it has confirmed. */
   long synced;
 
+  /** The version that is in force beyond it too, if it is a gateway. */
+  long inForce;
+
   /** Interests up to this version were in force at a time when it may not have known them. */
   long missedThrough;
+
+  /** When it had caught up with those. */
+  long caughtUpAtNs;
 
   /** Whether it is waiting to hear from us, though nothing has changed. */
   boolean prompted;
 
-  Upstream(Peer peer) {
+  Upstream(Peer peer, int lanes) {
     this.peer = peer;
+    inflows = new Inflow<?>[lanes];
+  }
+
+  /** Returns how long ago it last lacked an interest of this version that was in force. */
+  long lapseMs(long version, long nowNs) {
+    if (version > missedThrough) {
+      return Tally.NO_LAPSE;
+    }
+    return inForce < missedThrough ? 0 : NANOSECONDS.toMillis(nowNs - caughtUpAtNs);
   }
 }

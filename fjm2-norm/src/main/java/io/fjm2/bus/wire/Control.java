@@ -9,9 +9,18 @@ import java.util.List;
  * @param pid its process id, for people
  * @param tracking whether it wants to be told of everyone's interests
  * @param sending whether it has begun to publish
+ * @param relaying whether it is a gateway
+ * @param terms its settings that the whole domain must share
  * @param body what it says
  */
-public record Control(long origin, int pid, boolean tracking, boolean sending, Body body) {
+public record Control(
+    long origin,
+    int pid,
+    boolean tracking,
+    boolean sending,
+    boolean relaying,
+    Terms terms,
+    Body body) {
   /** The kinds of control message. */
   public sealed interface Body {}
 
@@ -54,8 +63,19 @@ public record Control(long origin, int pid, boolean tracking, boolean sending, B
    * @param link as in the request
    * @param grant the publisher's count of its fresh starts with subscribers
    * @param version the version that it now has
+   * @param inForce the version that is in force beyond it too, if it is a gateway
    */
-  public record Synced(int target, int link, int grant, long version) implements Body {}
+  public record Synced(int target, int link, int grant, long version, long inForce)
+      implements Body {}
+
+  /**
+   * A gateway's word that the nodes beyond it have confirmed all before a mark.
+   *
+   * @param target the publisher
+   * @param lane the stream that had the mark
+   * @param mark its number
+   */
+  public record Passed(int target, int lane, long mark) implements Body {}
 
   /**
    * A goodbye, which speaks for the subscribers whose node ids lie in a range.

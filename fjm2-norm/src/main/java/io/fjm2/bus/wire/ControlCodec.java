@@ -16,7 +16,7 @@ public final class ControlCodec {
   /** The most bytes before a message's list of changes or of square subscribers. */
   public static final int HEADER_BYTES = 48;
 
-  public static final int SYNCED_BYTES = 20;
+  public static final int SYNCED_BYTES = 28;
 
   /** Notes are cut to this many characters, which keeps any change within the smallest datagram. */
   public static final int MAX_NOTE_LENGTH = 60;
@@ -28,6 +28,7 @@ public final class ControlCodec {
   private static final int INTEREST = 2;
   private static final int SYNCED = 3;
   private static final int BYE = 4;
+  private static final int PASSED = 5;
 
   private ControlCodec() {}
 
@@ -59,6 +60,9 @@ public final class ControlCodec {
       header(message, BYE, false, out);
       out.putInt(bye.lowestId()).putInt(bye.highestId());
       bye.square().forEach(synced -> putSynced(synced, out));
+    } else if (message.body() instanceof Control.Passed passed) {
+      header(message, PASSED, false, out);
+      out.putInt(passed.target()).put((byte) passed.lane()).putLong(passed.mark());
     }
   }
 
@@ -77,8 +81,15 @@ public final class ControlCodec {
       long origin = in.getLong();
       int pid = in.getInt();
       int flags = in.get();
+      Terms terms = new Terms((flags & 16) != 0, in.get() & 0xFF);
       return new Control(
-          origin, pid, (flags & 1) != 0, (flags & 2) != 0, body(type, (flags & 4) != 0, in));
+          origin,
+          pid,
+          (flags & 1) != 0,
+          (flags & 2) != 0,
+          (flags & 8) != 0,
+          terms,
+          body(type, (flags & 4) != 0, in));
     } catch (BufferUnderflowException e) {
       throw new IllegalArgumentException("Truncated control message", e);
     }
@@ -97,6 +108,7 @@ public final class ControlCodec {
               rest(in, ControlCodec::change));
       case SYNCED -> synced(in);
       case BYE -> new Control.Bye(in.getInt(), in.getInt(), rest(in, ControlCodec::synced));
+      case PASSED -> new Control.Passed(in.getInt(), in.get() & 0xFF, in.getLong());
       default -> throw new IllegalArgumentException("Unknown control message " + type);
     };
   }
@@ -119,7 +131,7 @@ public final class ControlCodec {
   }
 
   private static Control.Synced synced(ByteBuffer in) {
-    return new Control.Synced(in.getInt(), in.getInt(), in.getInt(), in.getLong());
+    return new Control.Synced(in.getInt(), in.getInt(), in.getInt(), in.getLong(), in.getLong());
   }
 
   private static String text(ByteBuffer in) {
@@ -130,14 +142,21 @@ public final class ControlCodec {
 
   private static void header(Control message, int type, boolean flag, ByteBuffer out) {
     out.putInt(MAGIC << 8 | type).putLong(message.origin()).putInt(message.pid());
-    out.put((byte) ((message.tracking() ? 1 : 0) | (message.sending() ? 2 : 0) | (flag ? 4 : 0)));
+    int flags =
+        (message.tracking() ? 1 : 0)
+            | (message.sending() ? 2 : 0)
+            | (flag ? 4 : 0)
+            | (message.relaying() ? 8 : 0)
+            | (message.terms().durable() ? 16 : 0);
+    out.put((byte) flags).put((byte) message.terms().groups());
   }
 
   private static void putSynced(Control.Synced synced, ByteBuffer out) {
     out.putInt(synced.target())
         .putInt(synced.link())
         .putInt(synced.grant())
-        .putLong(synced.version());
+        .putLong(synced.version())
+        .putLong(synced.inForce());
   }
 
   private static void putText(String text, ByteBuffer out) {

@@ -21,6 +21,13 @@ final class RecordFormat {
   static final int COMMIT_END = 0x82;
   static final int ADMIT = 0x83;
   static final int TALLY = 0x84;
+  static final int MARK = 0x85;
+
+  // Only gateways write these.
+  static final int ORIGIN = 0x86;
+  static final int PIECE = 0x87;
+  static final int RELAYED_TALLY = 0x88;
+  static final int DOUBT = 0x89;
 
   static final int PERSISTENT_BIT = 0x10;
   static final int MAX_VARINT_BYTES = 10;

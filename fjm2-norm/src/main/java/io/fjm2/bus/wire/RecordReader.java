@@ -1,7 +1,9 @@
 package io.fjm2.bus.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.fjm2.api.LogText;
 import io.fjm2.bus.message.Style;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +17,12 @@ public final class RecordReader<T> {
   /** A length is only a claim: memory is given beyond this as the stream earns it. */
   private static final int UNEARNED_BYTES = 16 << 10;
 
+  private static final int PIECE_BYTES = 8 << 10;
   private static final byte[] NONE = {};
 
   private final RecordSink<T> sink;
   private final int maxMessageSize;
+  private final int maxPiece;
   private long bytesRead;
 
   private byte[] data = NONE;
@@ -34,22 +38,42 @@ public final class RecordReader<T> {
 
   private int headLength;
   private boolean inCommit;
-  private int length;
   private int missing;
+
+  /** Where the bytes being read lie in their message's payload, and the length of that. */
+  private int offset;
+
+  private int total;
+
+  /** Whether the next message record is a piece, for which those two are set already. */
+  private boolean isPiece;
+
+  private int filled;
 
   /** The message that continues into the next segment, if it is wanted. */
   private byte @Nullable [] partial;
 
-  public RecordReader(RecordSink<T> sink, int maxMessageSize) {
+  private RecordReader(RecordSink<T> sink, int maxMessageSize, int maxPiece) {
     this.sink = sink;
     this.maxMessageSize = maxMessageSize;
+    this.maxPiece = maxPiece;
+  }
+
+  /** Returns a reader that assembles each record, and passes over messages above a size. */
+  public static <T> RecordReader<T> whole(RecordSink<T> sink, int maxMessageSize) {
+    return new RecordReader<>(sink, maxMessageSize, Integer.MAX_VALUE);
+  }
+
+  /** Returns a reader that holds little, and cuts large messages into pieces. */
+  public static <T> RecordReader<T> piecewise(RecordSink<T> sink) {
+    return new RecordReader<>(sink, Integer.MAX_VALUE, PIECE_BYTES);
   }
 
   /** Reads a segment, in which the first record starts at {@code start}, or none if that is -1. */
-  public void read(byte[] segment, int offset, int size, int start) {
+  public void read(byte[] segment, int from, int size, int start) {
     data = segment;
-    at = offset;
-    end = offset + size;
+    at = from;
+    end = from + size;
     bytesRead += size;
     if (missing > 0) {
       continuePayload(start < 0 ? end : start);
@@ -61,6 +85,7 @@ public final class RecordReader<T> {
       fail();
     }
     malformed = false;
+    isPiece = false;
     at = start;
     topic = null;
     id = 0;
@@ -98,15 +123,26 @@ public final class RecordReader<T> {
     }
     long size = number();
     T current = topic;
-    if (malformed || current == null || size < headLength || size > Integer.MAX_VALUE) {
+    if (!isPiece) {
+      offset = 0;
+      total = (int) size;
+    }
+    isPiece = false;
+    if (malformed
+        || current == null
+        || size < 0
+        || size > (long) total - offset
+        || total < headLength) {
       malformed = true;
       return;
     }
-    length = (int) size;
+    int length = (int) size;
     inCommit = (fields & RecordFormat.IN_COMMIT) != 0;
     boolean wanted = sink.wants(current);
-    if (wanted && length > maxMessageSize) {
-      sink.onOversized(current, sequence, inCommit);
+    if (wanted && total > maxMessageSize) {
+      if (offset == 0) {
+        sink.onOversized(current, sequence, inCommit);
+      }
       wanted = false;
     }
     if (length <= end - at) {
@@ -116,7 +152,7 @@ public final class RecordReader<T> {
       at += length;
     } else {
       missing = length;
-      partial = wanted ? new byte[(int) Math.min(length, UNEARNED_BYTES + bytesRead)] : null;
+      beginPartial(wanted);
       continuePayload(end);
     }
   }
@@ -162,28 +198,48 @@ public final class RecordReader<T> {
     }
   }
 
+  private void beginPartial(boolean wanted) {
+    filled = 0;
+    partial =
+        wanted
+            ? new byte[(int) Math.min(Math.min(missing, maxPiece), UNEARNED_BYTES + bytesRead)]
+            : null;
+  }
+
   private void continuePayload(int limit) {
-    int count = Math.min(missing, limit - at);
-    int filled = length - missing;
-    byte[] payload = partial;
-    if (payload != null) {
-      if (filled + count > payload.length) {
-        payload = Arrays.copyOf(payload, (int) Math.min(length, 4L * (filled + count)));
-        partial = payload;
+    while (missing > 0 && at < limit) {
+      byte[] payload = partial;
+      int count = Math.min(missing, limit - at);
+      if (payload != null) {
+        count = Math.min(count, maxPiece - filled);
+        if (filled + count > payload.length) {
+          payload =
+              Arrays.copyOf(
+                  payload, (int) Math.min((long) filled + missing, 4L * (filled + count)));
+          partial = payload;
+        }
+        System.arraycopy(data, at, payload, filled, count);
+        filled += count;
       }
-      System.arraycopy(data, at, payload, filled, count);
-    }
-    at += count;
-    missing -= count;
-    if (missing == 0 && payload != null) {
-      partial = null;
-      deliver(payload);
+      at += count;
+      missing -= count;
+      if (payload != null && (missing == 0 || filled == maxPiece)) {
+        beginPartial(missing > 0);
+        deliver(payload);
+      }
     }
   }
 
   private void deliver(byte[] payload) {
-    sink.onMessage(
-        requireNonNull(topic), sequence, style, id, timestamp, payload, headLength, inCommit);
+    T current = requireNonNull(topic);
+    if (payload.length == total) {
+      sink.onMessage(current, sequence, style, id, timestamp, payload, headLength, inCommit);
+    } else {
+      sink.onPiece(
+          current,
+          new Piece(sequence, style, id, timestamp, headLength, inCommit, payload, offset, total));
+      offset += payload.length;
+    }
   }
 
   private void readOther(int type) {
@@ -192,6 +248,11 @@ public final class RecordReader<T> {
       case RecordFormat.COMMIT_BEGIN -> sink.onCommitBoundary(true);
       case RecordFormat.COMMIT_END -> sink.onCommitBoundary(false);
       case RecordFormat.ADMIT, RecordFormat.TALLY -> readAddressed(type);
+      case RecordFormat.MARK -> readMark();
+      case RecordFormat.ORIGIN -> readOrigin();
+      case RecordFormat.PIECE -> readPiece();
+      case RecordFormat.RELAYED_TALLY -> readTally(true, true);
+      case RecordFormat.DOUBT -> readDoubt();
       default -> malformed = true;
     }
   }
@@ -204,14 +265,60 @@ public final class RecordReader<T> {
       if (!malformed) {
         sink.onAdmit(nodeId, link, version);
       }
-      return;
+    } else {
+      readTally(sink.isForUs(nodeId, link), false);
     }
+  }
+
+  private void readTally(boolean forUs, boolean relayed) {
     T tallied = name();
-    long nextSequence = number();
-    long ageMs = number();
-    if (!malformed && tallied != null) {
-      sink.onTally(nodeId, link, tallied, nextSequence, ageMs);
+    Tally tally = new Tally(number(), number(), relayed ? number() : Tally.NO_LAPSE);
+    if (!malformed && tallied != null && forUs) {
+      sink.onTally(tallied, tally);
     }
+  }
+
+  private void readMark() {
+    long mark = number();
+    if (!malformed) {
+      sink.onMark(mark);
+    }
+  }
+
+  private void readOrigin() {
+    long origin = number();
+    String name = text();
+    topic = null;
+    if (!malformed) {
+      sink.onOrigin(origin, name.isEmpty() ? name : LogText.printable(name));
+    }
+  }
+
+  private void readPiece() {
+    long from = number();
+    long of = number();
+    malformed |= from < 0 || from >= of || of > Integer.MAX_VALUE;
+    offset = (int) from;
+    total = (int) of;
+    isPiece = true;
+  }
+
+  private void readDoubt() {
+    String pattern = text();
+    boolean vanished = number() != 0;
+    if (!malformed) {
+      sink.onDoubt(pattern, vanished);
+    }
+  }
+
+  private String text() {
+    int size = at < end ? data[at++] & 0xFF : Integer.MAX_VALUE;
+    if (size > end - at) {
+      malformed = true;
+      return "";
+    }
+    at += size;
+    return size == 0 ? "" : new String(data, at - size, size, UTF_8);
   }
 
   private @Nullable T name() {

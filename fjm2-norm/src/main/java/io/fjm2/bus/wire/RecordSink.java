@@ -24,6 +24,9 @@ public interface RecordSink<T> {
       int headLength,
       boolean inCommit);
 
+  /** Takes part of a message. Those of different origins may alternate. */
+  void onPiece(T topic, Piece piece);
+
   /** A wanted message was over the size limit and is being passed over. */
   void onOversized(T topic, long sequence, boolean inCommit);
 
@@ -31,7 +34,19 @@ public interface RecordSink<T> {
 
   void onAdmit(int nodeId, int link, long version);
 
-  void onTally(int nodeId, int link, T topic, long nextSequence, long ageMs);
+  /** Says whether a record that names a node and its link is for this reader. */
+  boolean isForUs(int nodeId, int link);
+
+  void onTally(T topic, Tally tally);
+
+  /** The records that follow are of this origin, whose name is empty if it was given before. */
+  void onOrigin(long id, String name);
+
+  /** The origin's last messages on the topics of a pattern may be missing. */
+  void onDoubt(String pattern, boolean vanished);
+
+  /** The writer wants to hear when all before this point has passed beyond a gateway. */
+  void onMark(long mark);
 
   /** Part of a segment made no sense; reading resumes at the next segment with a record start. */
   void onInvalid();

@@ -14,7 +14,9 @@ public final class RecordWriter {
 
   private static final int NUMBER = RecordFormat.MAX_VARINT_BYTES;
   private static final int PLAIN_HEADER_BYTES = 1 + 5;
-  private static final int FULL_HEADER_BYTES = PLAIN_HEADER_BYTES + 1 + 2 + 5 + 5 * NUMBER;
+  static final int FULL_HEADER_BYTES = PLAIN_HEADER_BYTES + 1 + 2 + 5 + 5 * NUMBER;
+
+  private static final byte[] NO_TOPIC = {};
 
   private final StreamWriter stream;
   private int records;
@@ -31,9 +33,15 @@ public final class RecordWriter {
 
   /** Writes a message. The topic's bytes are compared by identity. */
   public void message(byte[] topicBytes, long topicSequence, Outgoing message, boolean inCommit) {
-    int fields = changedFields(topicBytes, topicSequence, message);
+    message(topicBytes, topicSequence, message, message.headLength, inCommit);
+  }
+
+  /** Takes the length of the head apart, since a piece need not hold the head. */
+  void message(
+      byte[] topicBytes, long topicSequence, Outgoing message, int headLength, boolean inCommit) {
+    int fields = changedFields(topicBytes, topicSequence, message, headLength);
     NormDataMessage segment =
-        begin(
+        beginRecord(
             fields == 0 ? PLAIN_HEADER_BYTES : FULL_HEADER_BYTES + topicBytes.length,
             FULL_HEADER_BYTES + topicBytes.length);
     if (topic == null) {
@@ -42,6 +50,9 @@ public final class RecordWriter {
     segment.payload[segment.length++] = (byte) (fields | (inCommit ? RecordFormat.IN_COMMIT : 0));
     if (fields != 0) {
       putFields(segment, fields, topicBytes, topicSequence, message);
+      if (headLength != 0) {
+        putNumber(segment, headLength);
+      }
     }
     putNumber(segment, message.size());
     sequence = topicSequence;
@@ -53,9 +64,13 @@ public final class RecordWriter {
 
   /** Marks the start or the end of messages that a node must get all or none of. */
   public void commitBoundary(boolean start) {
-    NormDataMessage segment = begin(1, 1);
-    segment.payload[segment.length++] =
-        (byte) (start ? RecordFormat.COMMIT_BEGIN : RecordFormat.COMMIT_END);
+    begin(start ? RecordFormat.COMMIT_BEGIN : RecordFormat.COMMIT_END, 1);
+    stream.endSegmentIfFull();
+  }
+
+  /** Asks gateways to say when all before this point has been confirmed beyond them. */
+  public void mark(long mark) {
+    putNumber(begin(RecordFormat.MARK, 1 + NUMBER), mark);
     stream.endSegmentIfFull();
   }
 
@@ -75,29 +90,30 @@ public final class RecordWriter {
     stream.endSegmentIfFull();
   }
 
-  private NormDataMessage beginAddressed(int type, int nodeId, int link, int moreBytes) {
-    int size = 1 + 2 * NUMBER + moreBytes;
-    NormDataMessage segment = begin(size, size);
+  /** Starts a record that is no message, and takes at most {@code size} bytes. */
+  NormDataMessage begin(int type, int size) {
+    NormDataMessage segment = beginRecord(size, size);
     segment.payload[segment.length++] = (byte) type;
-    putNumber(segment, Integer.toUnsignedLong(nodeId));
-    putNumber(segment, link);
     return segment;
   }
 
-  private int changedFields(byte[] topicBytes, long topicSequence, Outgoing message) {
-    return (topicBytes == topic && topicSequence == sequence + 1 ? 0 : RecordFormat.TOPIC)
-        | (message.id == id + 1 ? 0 : RecordFormat.ID)
-        | (message.timestamp == timestamp ? 0 : RecordFormat.TIME)
-        | (message.style.equals(style) ? 0 : RecordFormat.STYLE)
-        | (message.headLength == 0 ? 0 : RecordFormat.HEAD);
+  /** Says whether a message would go into the current segment, and follow from the last. */
+  boolean fitsPlain(byte[] topicBytes, long topicSequence, Outgoing message, int headLength) {
+    return changedFields(topicBytes, topicSequence, message, headLength) == 0
+        && records < MAX_RECORDS_PER_SEGMENT
+        && stream.room() >= PLAIN_HEADER_BYTES;
   }
 
-  /** Makes room for a header, which is larger if it cannot lean on an earlier one. */
-  private NormDataMessage begin(int size, int sizeWithoutContext) {
-    boolean sameSegment = recordsPosition == stream.position();
-    if (sameSegment && records >= MAX_RECORDS_PER_SEGMENT) {
+  /** Makes the next message name its topic. */
+  void forgetTopic() {
+    topic = topic == null ? null : NO_TOPIC;
+  }
+
+  /** Sees to it that so many more records, with so many bytes of headers, start in one segment. */
+  void makeRoom(int moreRecords, int size) {
+    if (recordsPosition == stream.position() && records + moreRecords > MAX_RECORDS_PER_SEGMENT) {
       stream.endSegment();
-    } else if (stream.room() < (sameSegment && topic != null ? size : sizeWithoutContext)) {
+    } else if (stream.room() < size) {
       // Padded rather than cut short, because one GSO write takes only datagrams of one size.
       NormDataMessage full = stream.segment();
       int end = full.length + stream.room();
@@ -105,6 +121,27 @@ public final class RecordWriter {
       full.length = end;
       stream.endSegment();
     }
+  }
+
+  private NormDataMessage beginAddressed(int type, int nodeId, int link, int moreBytes) {
+    NormDataMessage segment = begin(type, 1 + 2 * NUMBER + moreBytes);
+    putNumber(segment, Integer.toUnsignedLong(nodeId));
+    putNumber(segment, link);
+    return segment;
+  }
+
+  private int changedFields(
+      byte[] topicBytes, long topicSequence, Outgoing message, int headLength) {
+    return (topicBytes == topic && topicSequence == sequence + 1 ? 0 : RecordFormat.TOPIC)
+        | (message.id == id + 1 ? 0 : RecordFormat.ID)
+        | (message.timestamp == timestamp ? 0 : RecordFormat.TIME)
+        | (message.style.equals(style) ? 0 : RecordFormat.STYLE)
+        | (headLength == 0 ? 0 : RecordFormat.HEAD);
+  }
+
+  /** Makes room for a header, which is larger if it cannot lean on an earlier one. */
+  private NormDataMessage beginRecord(int size, int sizeWithoutContext) {
+    makeRoom(1, recordsPosition == stream.position() && topic != null ? size : sizeWithoutContext);
     if (stream.startMessage()) {
       recordsPosition = stream.position();
       records = 0;
@@ -142,12 +179,9 @@ public final class RecordWriter {
       putNumber(segment, style.timeToLiveMs());
       putNumber(segment, style.delayMs());
     }
-    if ((fields & RecordFormat.HEAD) != 0) {
-      putNumber(segment, message.headLength);
-    }
   }
 
-  private static void putName(NormDataMessage segment, byte[] name) {
+  static void putName(NormDataMessage segment, byte[] name) {
     segment.payload[segment.length++] = (byte) name.length;
     System.arraycopy(name, 0, segment.payload, segment.length, name.length);
     segment.length += name.length;
@@ -157,7 +191,7 @@ public final class RecordWriter {
     putNumber(segment, (value << 1) ^ (value >> 63));
   }
 
-  private static void putNumber(NormDataMessage segment, long value) {
+  static void putNumber(NormDataMessage segment, long value) {
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       segment.payload[segment.length++] = (byte) (rest | 0x80);

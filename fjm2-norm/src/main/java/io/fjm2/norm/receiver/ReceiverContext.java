@@ -15,7 +15,8 @@ import java.util.random.RandomGenerator;
 final class ReceiverContext {
   static final int MAX_SEGMENT_SIZE = 16_384;
 
-  private static final long MEMORY_LIMIT = 32 << 20;
+  private static final long MEMORY_LIMIT =
+      Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 12);
 
   final ReceiverSettings settings;
   final RandomGenerator random;

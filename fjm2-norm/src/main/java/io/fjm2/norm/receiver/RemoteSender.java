@@ -86,7 +86,9 @@ final class RemoteSender {
     if (wantsRate) {
       rateReport.onPacket(packet, afterGap);
     }
-    if (packet.type != Norm.CMD) {
+    if (packet.type != Norm.CMD && !sink.hasRoom()) {
+      context.counters.increment(Counter.OVERFLOW_SEGMENTS);
+    } else if (packet.type != Norm.CMD) {
       dataAtNs = nowNs;
       flushesWithoutData = 0;
       if (objects.onContent(packet)) {

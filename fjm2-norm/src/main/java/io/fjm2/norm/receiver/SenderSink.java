@@ -33,6 +33,11 @@ public interface SenderSink {
     return true;
   }
 
+  /** While this is false the sender's data is dropped, to be asked for again. */
+  default boolean hasRoom() {
+    return true;
+  }
+
   /** Returns where unicast feedback goes, given where the sender's packets come from. */
   default InetSocketAddress feedbackAddress(InetSocketAddress source) {
     return source;

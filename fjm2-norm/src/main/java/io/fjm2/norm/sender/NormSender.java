@@ -39,8 +39,11 @@ public final class NormSender {
   /** A member that gets no further for this long is no longer awaited. */
   public static final long EVICTION_NS = SECONDS.toNanos(10);
 
+  /** The usual limit on what is kept for paused members. */
+  public static final int KEPT_ASIDE_BYTES = 32 << 20;
+
   private static final int QUEUE_BYTES = 3 << 19;
-  private static final int KEPT_ASIDE_BYTES = 32 << 20;
+
   private static final long MIN_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(1);
   private static final long MAX_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(3);
   private static final long TRIM_AFTER_NS = SECONDS.toNanos(2);
@@ -157,11 +160,16 @@ public final class NormSender {
     return cache.written() - cache.sent() <= queueSegments / 2 && hasRoom();
   }
 
-  /** Says whether a paused member has had its share of what may be kept aside. */
-  public boolean isOverdrawn(Member member) {
+  /** Returns the memory of what is queued or may have to be repaired. */
+  public long heldBytes() {
+    return cache.pool.takenBytes();
+  }
+
+  /** Says whether a paused member has had its share of the bytes that may be kept aside. */
+  public boolean isOverdrawn(Member member, long keptAsideBytes) {
     return member.paused
         && !member.removed
-        && member.owed.count() * settings.segmentSize() * members.paused >= KEPT_ASIDE_BYTES;
+        && member.owed.count() * settings.segmentSize() * members.paused >= keptAsideBytes;
   }
 
   public boolean hasPausedMembers() {

@@ -4,7 +4,8 @@ import java.util.ArrayDeque;
 
 /** Recycles segments, so that a steady flow allocates nothing. For one thread at a time. */
 public final class SegmentPool {
-  private static final long MAX_FREE_BYTES = 16 << 20;
+  private static final long MAX_FREE_BYTES =
+      Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 48);
 
   private final ArrayDeque<NormDataMessage> free = new ArrayDeque<>();
   private long freeBytes;

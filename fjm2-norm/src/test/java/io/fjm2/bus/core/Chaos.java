@@ -1,10 +1,15 @@
 package io.fjm2.bus.core;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Style;
+import io.fjm2.bus.wire.Terms;
+import io.fjm2.sim.Link;
+import io.fjm2.sim.SimCoreHost;
 import io.fjm2.sim.SimNode;
+import io.fjm2.sim.SimWan;
 import io.fjm2.sim.Simulator;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +21,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Random nodes, traffic and faults, with a record of what every subscriber was promised. */
 final class Chaos {
@@ -36,11 +42,22 @@ final class Chaos {
   private final Simulator simulator;
   private final SplittableRandom random;
   private final double loss;
+  private final int sites;
+  private final Terms terms;
+  private final @Nullable SimWan wan;
 
-  Chaos(Simulator simulator) {
+  /** Whether a gateway or a link has been out, which excuses any loss between sites. */
+  private boolean wanTroubled;
+
+  private final Map<SimNode, Integer> siteOf = new HashMap<>();
+
+  Chaos(Simulator simulator, int sites, int groups) {
     this.simulator = simulator;
+    this.sites = sites;
+    terms = new Terms(false, groups);
     random = simulator.random;
     loss = random.nextInt(4) == 0 ? 0.3 : 0.3 * random.nextDouble() * random.nextDouble();
+    wan = sites == 1 ? null : new SimWan(simulator, sites, terms, this::shapeWanLink).awaitLinks();
   }
 
   void run() {
@@ -73,8 +90,30 @@ final class Chaos {
     return compared;
   }
 
+  private void shapeWanLink(Link link) {
+    link.loss = loss / 3;
+    link.duplication = 0.01;
+    link.delayNs = random.nextLong(1_000_000, 40_000_000);
+    link.jitterNs = random.nextLong(500_000);
+    link.bitsPerSecond = 20_000_000;
+  }
+
+  private void troubleWan() {
+    int site = random.nextInt(sites);
+    long timeMs = pick(List.of(400, 3000, 14_000));
+    wanTroubled = true;
+    if (random.nextBoolean()) {
+      wan.cut(site, Duration.ofMillis(timeMs));
+    } else if (wan.port(site, site).isRunning()) {
+      wan.kill(site);
+      simulator.after(MILLISECONDS.toNanos(timeMs), () -> wan.start(site));
+    }
+  }
+
   private void join() {
-    SimNode node = new SimNode(simulator, 0, random.nextInt(4) == 0 ? 2 : 0);
+    SimNode node = new SimNode(simulator, 0, random.nextInt(4) == 0 ? 2 : 0, terms);
+    node.partition = random.nextInt(sites);
+    siteOf.put(node, node.partition);
     node.link.loss = loss;
     node.link.duplication = random.nextDouble() / 20;
     node.link.delayNs = random.nextLong(20_000, 1_000_000);
@@ -108,6 +147,8 @@ final class Chaos {
       excused.add(node);
       node.kill();
       join();
+    } else if (wan != null) {
+      troubleWan();
     }
   }
 
@@ -165,9 +206,9 @@ final class Chaos {
     excused.add(node);
     if (pause) {
       node.pause(time);
-    } else if (node.partition == 0) {
-      node.partition = node.address.getPort();
-      simulator.after(time.toNanos(), () -> node.partition = 0);
+    } else if (node.partition >= 0) {
+      node.partition = -node.address.getPort();
+      simulator.after(time.toNanos(), () -> node.partition = siteOf.get(node));
     }
   }
 
@@ -175,18 +216,34 @@ final class Chaos {
     Map<List<Object>, Long> last = new HashMap<>();
     for (Envelope message : subscriber.messages) {
       assertThat(matches(subscriber.pattern, message.topic())).as("%s is wanted", message).isTrue();
-      Long before = last.put(List.of(message.origin(), message.style().priority()), message.id());
+      // With several groups there is order only within a topic, and commits are a session's own.
+      Object stream =
+          terms.groups() == 1
+              ? ""
+              : isCommitted(message) ? List.of(message.topic(), message.id()) : message.topic();
+      Long before =
+          last.put(
+              List.of(message.origin().id(), message.style().priority(), stream), message.id());
       assertThat(before == null || before < message.id())
           .as("%s follows %s", message, before)
           .isTrue();
     }
   }
 
+  private boolean isCommitted(Envelope message) {
+    return sent.stream()
+        .anyMatch(
+            one ->
+                one.id() == message.id()
+                    && one.publisher().origin.id() == message.origin().id()
+                    && one.commit() >= 0);
+  }
+
   private long checkComplete(SimNode.Subscriber subscriber) {
     assertThat(subscriber.inForceAtNs).as("the subscription came into force").isNotNegative();
     Set<List<Object>> received =
         subscriber.messages.stream()
-            .map(message -> List.<Object>of(message.origin(), message.id()))
+            .map(message -> List.<Object>of(message.origin().id(), message.id()))
             .collect(Collectors.toSet());
     List<Sent> promised =
         sent.stream()
@@ -198,7 +255,7 @@ final class Chaos {
     Map<List<Object>, Boolean> commits = new HashMap<>();
     for (Sent message : promised) {
       SimNode publisher = message.publisher();
-      boolean arrived = received.contains(List.of(publisher.origin, message.id()));
+      boolean arrived = received.contains(List.of(publisher.origin.id(), message.id()));
       if (message.commit() >= 0) {
         assertThat(commits.computeIfAbsent(List.of(publisher, message.commit()), unused -> arrived))
             .as("all or none of %s", message)
@@ -221,18 +278,29 @@ final class Chaos {
             + subscriber.pattern
             + " at "
             + subscriber.node.origin.name();
-    assertThat(excused)
-        .as("lost with no cause: %s", what)
-        .containsAnyOf(publisher, subscriber.node);
+    boolean far = !siteOf.get(publisher).equals(siteOf.get(subscriber.node));
+    if (!(far && wanTroubled)) {
+      assertThat(excused)
+          .as("lost with no cause: %s", what)
+          .containsAnyOf(publisher, subscriber.node);
+    }
+    // Until a far publisher is heard again, the gateway that was lost stands for it.
+    List<String> names =
+        Stream.concat(Stream.of(publisher), far ? wan.ports.stream() : Stream.<SimCoreHost>empty())
+            .map(host -> host.origin.name())
+            .toList();
     boolean reported =
         subscriber.losses.stream()
             .anyMatch(
                 event ->
-                    event.publisher().equals(publisher.origin.name())
-                        && matches(event.topic(), message.topic()));
+                    names.contains(event.publisher()) && matches(event.topic(), message.topic()));
     // A publisher that has ended cannot be missed by a node that never got to know it as one.
     boolean neverKnown =
-        publisher.isDead() && !subscriber.node.knownPublishers.contains(publisher.origin.id());
+        publisher.isDead()
+            && (far
+                ? subscriber.messages.stream()
+                    .noneMatch(got -> got.origin().id() == publisher.origin.id())
+                : !subscriber.node.knownPublishers.contains(publisher.origin.id()));
     assertThat(reported || neverKnown).as("lost silently: %s", what).isTrue();
   }
 

@@ -7,6 +7,8 @@ import io.fjm2.sim.Simulator;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ChaosTest {
   @Test
@@ -15,7 +17,7 @@ class ChaosTest {
     Simulator.forSeeds(
         1000,
         simulator -> {
-          Chaos chaos = new Chaos(simulator);
+          Chaos chaos = new Chaos(simulator, 1, 1);
           chaos.run();
           compared.addAndGet(chaos.check());
 
@@ -25,6 +27,20 @@ class ChaosTest {
           assertThat(simulator.datagrams() - before)
               .as("nothing but heartbeats")
               .isLessThanOrEqualTo(11 * alive);
+        });
+    assertThat(compared).hasPositiveValue();
+  }
+
+  @ParameterizedTest(name = "{0} sites, {1} groups")
+  @CsvSource({"3, 1, 150", "1, 8, 40", "2, 3, 40"})
+  void theSameHoldsAcrossGatewaysAndGroups(int sites, int groups, int seeds) {
+    AtomicLong compared = new AtomicLong();
+    Simulator.forSeeds(
+        Integer.getInteger("seeds", seeds),
+        simulator -> {
+          Chaos chaos = new Chaos(simulator, sites, groups);
+          chaos.run();
+          compared.addAndGet(chaos.check());
         });
     assertThat(compared).hasPositiveValue();
   }

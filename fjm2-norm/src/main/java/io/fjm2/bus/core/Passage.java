@@ -1,0 +1,22 @@
+package io.fjm2.bus.core;
+
+import io.fjm2.bus.message.Origin;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One lane of one origin, on its way through a gateway. */
+final class Passage {
+  /** The audiences that were last told the origin's name, one for each port. */
+  final Map<RelayPort, Audience> introduced = new WeakHashMap<>(2);
+
+  Origin origin;
+
+  /** The ports that have had part of the open commit; null if none is open. */
+  @Nullable Set<RelayPort> commit;
+
+  Passage(Origin origin) {
+    this.origin = origin;
+  }
+}

@@ -1,0 +1,167 @@
+package io.fjm2.bus.core;
+
+import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.Style;
+import io.fjm2.bus.wire.Piece;
+import io.fjm2.bus.wire.RecordReader;
+import io.fjm2.bus.wire.Tally;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * An inflow at a gateway: passes everything on as it comes. Numbers are left for the subscriber at
+ * the far end to check.
+ */
+final class RelayInflow extends Inflow<RelayTopics.Topic> {
+  final Marks marks;
+
+  private final RelayPort port;
+  private final Set<Passage> committing = new HashSet<>();
+
+  /** The ports that were over their share of the memory when this stream last added to them. */
+  private final Set<RelayOutflow> overfull = new HashSet<>();
+
+  private Passage current;
+
+  RelayInflow(RelayPort port, Upstream upstream, int lane) {
+    super(port.node, port.core.subscribing, upstream, lane, RecordReader::piecewise);
+    this.port = port;
+    current = new Passage(upstream.peer.origin);
+    marks = new Marks(node, upstream.peer, lane);
+  }
+
+  /**
+   * Holds stop publishers from writing more, but not what they have written, which may be a message
+   * larger than our heap. That has to wait in the publisher.
+   */
+  boolean isBlocked() {
+    overfull.removeIf(outflow -> !outflow.isOverfull());
+    return !overfull.isEmpty();
+  }
+
+  @Override
+  public boolean mayAnswer() {
+    return super.mayAnswer() && !isBlocked();
+  }
+
+  @Override
+  public boolean hasRoom() {
+    return overfull.isEmpty() || overfull.stream().noneMatch(RelayOutflow::isBursting);
+  }
+
+  @Override
+  void abandonCommits() {
+    committing.forEach(passage -> endCommit(passage, false));
+    committing.clear();
+  }
+
+  @Override
+  public void onOrigin(long id, String name) {
+    current = port.origins.get(id, lane, upstream.peer.origin);
+    if (!name.isEmpty() && !name.equals(current.origin.name())) {
+      current.origin = new Origin(id, name);
+      current.introduced.clear();
+    }
+  }
+
+  @Override
+  public RelayTopics.Topic topic(byte[] data, int offset, int length) {
+    return port.topics.get(data, offset, length);
+  }
+
+  @Override
+  public boolean wants(RelayTopics.Topic topic) {
+    port.topics.route(topic);
+    return topic.wantedSince <= admitted;
+  }
+
+  @Override
+  public void onMessage(
+      RelayTopics.Topic topic,
+      long sequence,
+      Style style,
+      long id,
+      long timestamp,
+      byte[] payload,
+      int headLength,
+      boolean inCommit) {
+    onPiece(
+        topic,
+        new Piece(
+            sequence, style, id, timestamp, headLength, inCommit, payload, 0, payload.length));
+  }
+
+  @Override
+  public void onPiece(RelayTopics.Topic topic, Piece piece) {
+    Set<RelayPort> commit = piece.inCommit() ? current.commit : null;
+    if (!wants(topic) || (piece.inCommit() && commit == null)) {
+      return;
+    }
+    topic.in.add(piece);
+    port.topics.in.add(piece);
+    for (RelayTopics.Topic onward : topic.onward) {
+      RelayOutflow outflow = onward.port.outflow;
+      if (commit != null && commit.add(onward.port)) {
+        outflow.beginCommit(current, lane);
+      }
+      marks.onWritten(outflow.write(current, lane, onward, piece));
+      if (outflow.isOverfull()) {
+        overfull.add(outflow);
+        port.busy.add(this);
+      }
+    }
+  }
+
+  @Override
+  public void onOversized(RelayTopics.Topic topic, long sequence, boolean inCommit) {
+    throw new IllegalStateException("A gateway takes messages of any size");
+  }
+
+  @Override
+  public void onCommitBoundary(boolean start) {
+    endCommit(current, !start);
+    if (start) {
+      current.commit = new LinkedHashSet<>();
+      committing.add(current);
+    } else {
+      committing.remove(current);
+    }
+  }
+
+  @Override
+  public void onTally(RelayTopics.Topic topic, Tally tally) {
+    if (tally.nextSequence() == Cursor.UNKNOWN) {
+      RelayInterests.Carried carried = port.interests.find(topic.name);
+      if (carried != null) {
+        Tally onward = withOwnLapse(tally, carried.version);
+        port.others()
+            .forEach(other -> other.outflow.tallyPattern(current.origin, topic.bytes, onward));
+      }
+    } else if (wants(topic)) {
+      for (RelayTopics.Topic onward : topic.onward) {
+        onward.port.outflow.tally(
+            current.origin, lane, onward, withOwnLapse(tally, topic.wantedSince));
+      }
+    }
+  }
+
+  @Override
+  public void onDoubt(String pattern, boolean vanished) {
+    port.doubt(current.origin, vanished, pattern);
+  }
+
+  @Override
+  public void onMark(long mark) {
+    marks.onMark(mark);
+    port.busy.add(this);
+  }
+
+  private void endCommit(Passage passage, boolean complete) {
+    Set<RelayPort> ports = passage.commit;
+    passage.commit = null;
+    if (ports != null) {
+      ports.forEach(other -> other.outflow.endCommit(passage, complete));
+    }
+  }
+}
