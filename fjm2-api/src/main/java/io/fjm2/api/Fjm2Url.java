@@ -9,11 +9,14 @@ import java.net.UnknownHostException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A checked {@code fjm2://} URL: a domain, and options. Immutable. */
@@ -25,7 +28,9 @@ public final class Fjm2Url {
     /** This host, by multicast on loopback. */
     LOCALHOST,
     /** The network, by multicast. */
-    GROUP
+    GROUP,
+    /** The network, without multicast. */
+    UNICAST
   }
 
   public static final String DEFAULT = "fjm2://localhost";
@@ -34,12 +39,19 @@ public final class Fjm2Url {
   private static final String LOCALHOST_GROUP = "239.255.70.1";
   private static final int MAX_LENGTH = 8192;
   private static final String FORMS =
-      "Use fjm2://localhost, fjm2://vm or a multicast group such as fjm2://239.255.70.2:17002.";
+      "Use fjm2://localhost, fjm2://vm, a multicast group such as fjm2://239.255.70.2:17002,"
+          + " or fjm2://unicast?peers=HOST.";
   private static final Pattern SHAPE =
       Pattern.compile("(?i)fjm2://(\\[[^\\]]*]|[^:/?]+)(?::([^/?]*))?/?(?:\\?(.*))?");
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)";
   private static final Pattern IP_LITERAL =
       Pattern.compile("(" + OCTET + "\\.){3}" + OCTET + "|\\[[\\p{XDigit}:.]+]");
+
+  /** A name or address with an optional port, or an IPv6 address without brackets. */
+  private static final Pattern PEER =
+      Pattern.compile(
+          "(?:\\[(?<bracketed>[\\p{XDigit}:.]+(?:%[\\w.-]+)?)]|(?<name>[\\w.-]+))(?::(?<port>[^:]*))?"
+              + "|(?<bare>(?:\\p{XDigit}*:){2}[\\p{XDigit}:.]*(?:%[\\w.-]+)?)");
 
   private final String text;
   private final Reach reach;
@@ -72,20 +84,56 @@ public final class Fjm2Url {
         switch (host.toLowerCase(Locale.ROOT)) {
           case "vm" -> Reach.VM;
           case "localhost" -> Reach.LOCALHOST;
+          case "unicast" -> Reach.UNICAST;
           default -> Reach.GROUP;
         };
-    InetAddress address = multicastAddress(reach == Reach.GROUP ? host : LOCALHOST_GROUP);
-    return new Fjm2Url(
-        text, reach, new InetSocketAddress(address, port(parts.group(2))), options(parts.group(3)));
+    int port = port(parts.group(2));
+    InetSocketAddress group =
+        reach == Reach.UNICAST
+            ? new InetSocketAddress("0.0.0.0", port)
+            : new InetSocketAddress(
+                multicastAddress(reach == Reach.GROUP ? host : LOCALHOST_GROUP), port);
+    return new Fjm2Url(text, reach, group, options(parts.group(3))).checked();
   }
 
   public Reach reach() {
     return reach;
   }
 
-  /** Returns the multicast group and port. For {@link Reach#VM} they only name the domain. */
+  /**
+   * Returns the multicast group and port. For {@link Reach#VM} they only name the domain, and for
+   * {@link Reach#UNICAST} the address is the wildcard.
+   */
   public InetSocketAddress group() {
     return group;
+  }
+
+  /** Returns the seeds of a unicast domain, unresolved, each with its port or else the URL's. */
+  public List<InetSocketAddress> peers() {
+    return get(Options.PEERS).stream().map(this::peer).toList();
+  }
+
+  /**
+   * Returns the group that is {@code steps} addresses after another, on the same port.
+   *
+   * @throws IllegalArgumentException if that is past the last multicast address
+   */
+  public static InetSocketAddress groupAfter(InetSocketAddress first, int steps) {
+    byte[] bytes = first.getAddress().getAddress();
+    for (int i = bytes.length - 1, carry = steps; i >= 0; i--, carry >>= Byte.SIZE) {
+      carry += bytes[i] & 0xFF;
+      bytes[i] = (byte) carry;
+    }
+    try {
+      InetAddress address = InetAddress.getByAddress(bytes);
+      if (address.isMulticastAddress()) {
+        return new InetSocketAddress(address, first.getPort());
+      }
+    } catch (UnknownHostException e) {
+      throw new IllegalStateException("The address has changed its length", e);
+    }
+    throw new IllegalArgumentException(
+        "The groups run past the last multicast address: start lower, or lower the option groups.");
   }
 
   /** Returns the option's value in this URL, or its default. */
@@ -98,7 +146,50 @@ public final class Fjm2Url {
     return text;
   }
 
+  /** Refuses options that do not go with the kind of URL, or with each other. */
+  private Fjm2Url checked() {
+    boolean hasPeers = !peers().isEmpty();
+    boolean hasGateway = !get(Options.GATEWAY).isEmpty();
+    if (reach != Reach.UNICAST && (hasPeers || hasGateway)) {
+      throw new IllegalArgumentException(
+          "Option "
+              + (hasPeers ? Options.PEERS : Options.GATEWAY).name()
+              + " is only for fjm2://unicast: use that, or drop the option.");
+    }
+    if (hasPeers && hasGateway) {
+      throw new IllegalArgumentException(
+          "A node joins either its peers or a gateway: keep one of the two options.");
+    }
+    if (reach == Reach.GROUP) {
+      groupAfter(group, get(Options.GROUPS) - 1);
+    }
+    return this;
+  }
+
+  private InetSocketAddress peer(String word) {
+    Matcher parts = PEER.matcher(word);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "Bad peer '"
+              + word
+              + "': expected a name or address with an optional port, such as node1, 10.0.0.7:17003"
+              + " or [fd00::7]:17003, and commas between peers.");
+    }
+    String host =
+        Stream.of("name", "bracketed", "bare")
+            .map(parts::group)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
+    String port = parts.group("port");
+    return InetSocketAddress.createUnresolved(host, port == null ? group.getPort() : port(port));
+  }
+
   private static InetAddress multicastAddress(String host) {
+    if (host.startsWith("[") && host.contains("%")) {
+      throw new IllegalArgumentException(
+          "The group " + host + " has a zone: name the interface in the option interface instead.");
+    }
     String refusal =
         "'" + host + "' is not a multicast group, and FJM2 has no broker to connect to. ";
     try {

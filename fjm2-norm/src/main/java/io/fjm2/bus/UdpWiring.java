@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.core.Lane;
+import io.fjm2.norm.net.BatchSink;
 import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.Outlet;
 import io.fjm2.norm.net.Threads;
 import io.fjm2.norm.net.Ticker;
 import io.fjm2.norm.net.Transmitter;
@@ -19,7 +19,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The wiring of a multicast domain: an event loop, and a socket and a thread for each lane in use.
+ * The wiring of a domain with sockets: an event loop, and a socket and a thread for each lane in
+ * use.
  */
 final class UdpWiring implements Wiring {
   /** By lane: lower effort (CS1), best effort, and low-latency data (AF41), as in RFC 4594. */
@@ -120,8 +121,8 @@ final class UdpWiring implements Wiring {
       ThreadFactory threads =
           Threads.named("fjm2-lane-" + LANE_NAME[lane], THREAD_PRIORITY[lane], onCrash);
       try {
-        Outlet outlet =
-            Threads.callApart("fjm2-start", () -> transport.openOutlet(DSCP[lane], threads));
+        BatchSink outlet =
+            Threads.callApart("fjm2-start", () -> transport.openOutlet(0, DSCP[lane], threads));
         transmitters.set(
             lane, new Transmitter(requireNonNull(core).lane(lane), outlet, clock, threads));
       } catch (IOException e) {

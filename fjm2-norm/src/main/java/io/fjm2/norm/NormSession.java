@@ -4,6 +4,7 @@ import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.Options;
+import io.fjm2.norm.net.BatchSink;
 import io.fjm2.norm.net.Clock;
 import io.fjm2.norm.net.Signal;
 import io.fjm2.norm.net.Threads;
@@ -126,13 +127,13 @@ public final class NormSession implements AutoCloseable {
             new ReceiverSettings(builder.nodeId, transport.socketBufferBytes(), maxSize, true),
             url.get(Options.MAX_RATE),
             new Endpoint.Ports(
-                clock::nanoTime, transport.control()::send, this::wakeSender, changed::fire),
+                clock::nanoTime, transport.control(), this::wakeSender, changed::fire),
             new SplittableRandom(entropy.nextLong()),
             counters);
     transmitter =
         new Transmitter(
             endpoint.source,
-            transport.control(),
+            transport.controlBatches(),
             clock,
             Threads.named("norm-sender", Thread.NORM_PRIORITY, onCrash));
     ticker = transport.start(endpoint, clock);
@@ -245,9 +246,10 @@ public final class NormSession implements AutoCloseable {
     changed.fire();
     transmitter.stop();
     Datagrams end = new Datagrams(ByteBuffer.allocateDirect(settings.datagramSize()));
+    BatchSink out = transport.controlBatches();
     for (int i = 0; i < END_REPEATS; i++) {
       endpoint.putEnd(end);
-      transport.control().send(end);
+      out.send(end);
     }
     transport.close();
     return confirmed;

@@ -2,10 +2,10 @@ package io.fjm2.norm.net;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
-import io.fjm2.norm.wire.NormPacket;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.DefaultMaxMessagesRecvByteBufAllocator;
@@ -16,7 +16,8 @@ import java.util.Arrays;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
-/** Reads one socket into reused buffers, and feeds a state machine in batches. */
+/** Reads sockets of one event loop into reused buffers, and feeds a state machine in batches. */
+@ChannelHandler.Sharable
 final class Inlet extends ChannelInboundHandlerAdapter {
   /** A GRO burst can be this long, and Netty silently cuts what does not fit. */
   private static final int BURST_BYTES = 1 << 16;
@@ -112,7 +113,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   public void channelReadComplete(ChannelHandlerContext context) {
     boolean nap =
         batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
-    boolean round = batch > 0 && batch <= ROUND_DATAGRAMS && NormPacket.isFlushOrAck(datagram);
+    boolean round = batch > 0 && batch <= ROUND_DATAGRAMS && handler.endsRound(datagram);
     batch = 0;
     reads = 0;
     ticker.tick();

@@ -3,6 +3,8 @@ package io.fjm2.norm.net;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.math.BigInteger;
+import java.net.Inet4Address;
+import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
@@ -19,6 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -135,13 +138,61 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
             + ".");
   }
 
+  /**
+   * Refuses a group whose family the network lacks, where {@link #among} would take the loopback.
+   *
+   * @throws IOException with the cause and the remedy
+   */
+  static void checkFamily(List<Candidate> candidates, String wanted, InetAddress group)
+      throws IOException {
+    List<Candidate> eligible =
+        candidates.stream()
+            .filter(Candidate::up)
+            .filter(
+                candidate ->
+                    wanted.isEmpty()
+                        ? medium(candidate).compareTo(Kind.WIFI) <= 0
+                        : candidate.name().equalsIgnoreCase(wanted))
+            .toList();
+    if (!eligible.isEmpty() && eligible.stream().allMatch(one -> one.addresses().isEmpty())) {
+      boolean ipv4 = group instanceof Inet4Address;
+      throw new IOException(
+          String.format(
+              "The group %s is %s, but %s has no %2$s address. Give it one, or use a group of the"
+                  + " other family, such as %s. For this host alone, use fjm2://localhost.",
+              NetUtil.toAddressString(group),
+              ipv4 ? "IPv4" : "IPv6",
+              eligible.get(0).name(),
+              ipv4 ? "fjm2://[ff12::7002]" : "fjm2://239.255.70.2"));
+    }
+  }
+
   /** Lists this host's interfaces for reaching an address. */
   static List<Candidate> candidates(InetSocketAddress group) throws IOException {
-    InetAddress routed = routeTo(group);
+    if (group.getAddress() instanceof Inet6Address && !NioSocket.hasIpv6()) {
+      throw new IOException(
+          "The group is IPv6, which is switched off on this host or by java.net.preferIPv4Stack:"
+              + " switch it on, or use an IPv4 group such as fjm2://239.255.70.2.");
+    }
+    return candidates(group.getAddress().getClass()::isInstance, routeTo(group));
+  }
+
+  /** Lists this host's interfaces, with their addresses of both families. */
+  static List<Candidate> candidates() throws IOException {
+    return candidates(address -> true, null);
+  }
+
+  private static List<Candidate> candidates(
+      Predicate<InetAddress> usable, @Nullable InetAddress routed) throws IOException {
     List<Candidate> candidates = new ArrayList<>();
     for (NetworkInterface one : Collections.list(NetworkInterface.getNetworkInterfaces())) {
       List<InetAddress> addresses =
-          one.inetAddresses().filter(group.getAddress().getClass()::isInstance).toList();
+          one.inetAddresses()
+              .filter(usable)
+              .sorted(
+                  Comparator.comparing(InetAddress::isLinkLocalAddress)
+                      .thenComparing(Inet6Address.class::isInstance))
+              .toList();
       try {
         candidates.add(
             new Candidate(
@@ -152,7 +203,7 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
                 one.supportsMulticast(),
                 one.isLoopback(),
                 one.isPointToPoint(),
-                addresses.contains(routed)));
+                routed != null && addresses.contains(routed)));
       } catch (SocketException vanished) {
         LoggerFactory.getLogger(InterfaceChoice.class)
             .debug("Interface {} has gone", one.getName(), vanished);
@@ -172,15 +223,20 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
   }
 
   private static Kind kind(Candidate candidate) {
-    Predicate<Pattern> named =
-        pattern ->
-            pattern.matcher(candidate.name()).find()
-                || pattern.matcher(candidate.description()).find();
     if (!candidate.up()) {
       return Kind.DOWN;
     } else if (candidate.addresses().isEmpty()) {
       return Kind.NO_ADDRESS;
-    } else if (candidate.loopback()) {
+    }
+    return medium(candidate);
+  }
+
+  private static Kind medium(Candidate candidate) {
+    Predicate<Pattern> named =
+        pattern ->
+            pattern.matcher(candidate.name()).find()
+                || pattern.matcher(candidate.description()).find();
+    if (candidate.loopback()) {
       return Kind.LOOPBACK; // Linux multicasts on it without saying so
     } else if (candidate.pointToPoint() || named.test(VPN)) {
       return Kind.VPN;

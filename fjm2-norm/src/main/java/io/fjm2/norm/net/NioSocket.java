@@ -51,6 +51,15 @@ final class NioSocket implements UdpSocket {
         : StandardProtocolFamily.INET6;
   }
 
+  static boolean hasIpv6() throws IOException {
+    try {
+      DatagramChannel.open(StandardProtocolFamily.INET6).close();
+      return true;
+    } catch (UnsupportedOperationException absent) {
+      return false;
+    }
+  }
+
   @Override
   public NioDatagramChannel channel() {
     return channel;

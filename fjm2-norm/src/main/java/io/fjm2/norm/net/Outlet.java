@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes datagrams to a socket. What the kernel refuses is counted and left to repair. */
@@ -21,21 +22,39 @@ public final class Outlet implements BatchSink {
   private static final int SHARED_BATCH = 24;
   private static final int TAIL = 2;
 
-  private final UdpSocket socket;
   private final @Nullable InetSocketAddress group;
   private final Counters counters;
   private final ThrottledLog log;
-  private volatile boolean disabled;
+  private final Consumer<IOException> onFailure;
+  private volatile @Nullable UdpSocket socket;
+  private volatile boolean disabled = true;
   private @Nullable ByteBuffer scratch;
   private @Nullable SecondWriter second;
   private @Nullable Datagrams sharing;
+  private int dscp;
 
   /** Takes a null {@code group} if the socket is connected to it. */
   Outlet(UdpSocket socket, @Nullable InetSocketAddress group, Counters counters, ThrottledLog log) {
-    this.socket = socket;
+    this(group, counters, log, failure -> log.warn("send", describe(failure)));
+    attach(socket);
+  }
+
+  /** Makes an outlet that drops everything until it is given a socket. */
+  Outlet(
+      @Nullable InetSocketAddress group,
+      Counters counters,
+      ThrottledLog log,
+      Consumer<IOException> onFailure) {
     this.group = group;
     this.counters = counters;
     this.log = log;
+    this.onFailure = onFailure;
+  }
+
+  static String describe(IOException failure) {
+    return "Cannot send ("
+        + failure
+        + "): check that the interface is up and that no firewall rejects UDP.";
   }
 
   /** Sends one datagram without waiting, to the group if {@code to} is null. */
@@ -59,7 +78,7 @@ public final class Outlet implements BatchSink {
       // The tail may hold a FLUSH, which must not overtake the data that it names.
       first = batch.count() - TAIL;
       sharing = batch;
-      second.share(socket, batch.buffer(), first);
+      second.share(requireNonNull(socket), batch.buffer(), first);
     }
     writeFrom(first, batch, group);
   }
@@ -69,8 +88,32 @@ public final class Outlet implements BatchSink {
     writeFrom(0, batch, to);
   }
 
+  /** Sends with a DSCP mark, on a socket that several classes of traffic share. */
+  synchronized void send(ByteBuffer datagram, @Nullable InetSocketAddress to, int mark) {
+    mark(mark);
+    send(datagram, to);
+  }
+
+  synchronized void send(Datagrams batch, InetSocketAddress to, int mark) {
+    mark(mark);
+    send(batch, to);
+  }
+
+  /** Begins to write to a socket, in place of one that was closed. */
+  synchronized void attach(UdpSocket opened) {
+    socket = opened;
+    dscp = 0;
+    disabled = false;
+  }
+
+  synchronized void forbidFragments() throws IOException {
+    if (!disabled) {
+      requireNonNull(socket).forbidFragments();
+    }
+  }
+
   /** Lets a second thread write part of each large batch, which must always be the same object. */
-  void addWriter(UdpSocket twin, ThreadFactory threads) {
+  synchronized void addWriter(UdpSocket twin, ThreadFactory threads) {
     second =
         new SecondWriter(
             twin,
@@ -81,7 +124,8 @@ public final class Outlet implements BatchSink {
 
   @Override
   public boolean canSegment() {
-    return socket.canSegment();
+    UdpSocket current = socket;
+    return current != null && current.canSegment();
   }
 
   synchronized void setLoopback(boolean on) {
@@ -89,7 +133,7 @@ public final class Outlet implements BatchSink {
       return;
     }
     try {
-      socket.setLoopback(on);
+      requireNonNull(socket).setLoopback(on);
       if (second != null) {
         second.socket.setLoopback(on);
       }
@@ -104,12 +148,25 @@ public final class Outlet implements BatchSink {
     disabled = true;
   }
 
-  void close() throws IOException {
+  synchronized void close() throws IOException {
     disable();
-    socket.close();
-    if (second != null) {
-      second.stop();
-      second.socket.close();
+    UdpSocket first = socket;
+    SecondWriter twin = second;
+    socket = null;
+    second = null;
+    if (twin != null) {
+      twin.stop();
+      twin.socket.close();
+    }
+    if (first != null) {
+      first.close();
+    }
+  }
+
+  private void mark(int wanted) {
+    if (wanted != dscp && !disabled) {
+      dscp = wanted;
+      requireNonNull(socket).channel().config().setTrafficClass(wanted << 2);
     }
   }
 
@@ -128,14 +185,14 @@ public final class Outlet implements BatchSink {
 
   private void writeFrom(int start, Datagrams batch, @Nullable InetSocketAddress to) {
     for (int first = start; first < batch.count(); ) {
-      int end = socket.canSegment() ? endOfRun(batch, first) : first + 1;
+      int end = canSegment() ? endOfRun(batch, first) : first + 1;
       write(socket, batch, batch.buffer(), first, end, to);
       first = end;
     }
   }
 
   private void write(
-      UdpSocket through,
+      @Nullable UdpSocket through,
       Datagrams batch,
       ByteBuffer view,
       int first,
@@ -150,11 +207,14 @@ public final class Outlet implements BatchSink {
   }
 
   private void write(
-      UdpSocket through,
+      @Nullable UdpSocket through,
       ByteBuffer bytes,
       int segmentSize,
       @Nullable InetSocketAddress to,
       int tries) {
+    if (through == null) {
+      return;
+    }
     try {
       for (int left = tries; !disabled && !through.send(bytes, segmentSize, to); ) {
         if (--left == 0) {
@@ -165,14 +225,10 @@ public final class Outlet implements BatchSink {
       }
     } catch (IOException e) {
       counters.increment(Counter.SEND_ERRORS);
-      if (through.isTooLong(e)) {
-        return; // only where fragments are forbidden, by someone who is probing for the path's MTU
+      // Too long only where fragments are forbidden, by someone who probes for the path's MTU.
+      if (!through.isTooLong(e)) {
+        onFailure.accept(e);
       }
-      log.warn(
-          "send",
-          "Cannot send ("
-              + e
-              + "): check that the interface is up and that no firewall rejects UDP.");
     }
   }
 }

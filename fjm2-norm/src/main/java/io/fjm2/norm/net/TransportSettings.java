@@ -3,18 +3,22 @@ package io.fjm2.norm.net;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.Options;
 import java.net.InetSocketAddress;
+import java.util.List;
 
 /**
  * Where and how a transport sends and listens.
  *
- * @param destination a multicast group, or the one peer of a unicast session
- * @param localPort the port to listen on in a unicast session; 0 for any
+ * @param destination a multicast group, the one peer of a unicast session, or the wildcard address
+ *     for a unicast domain
+ * @param localPort the port to listen on without multicast; 0 for any
  * @param via the interface to ask for, as in {@link InterfaceChoice#among}
  * @param hostOnly whether traffic must stay on the loopback interface
  * @param ttl for multicast
  * @param mtu the largest IP packet to send, unless the interface's is smaller
  * @param kind NIO or epoll
  * @param receiveBuffer the socket buffer to ask for
+ * @param seeds of a unicast domain, unresolved
+ * @param keyFile the path of the key; empty for none
  */
 public record TransportSettings(
     InetSocketAddress destination,
@@ -24,10 +28,13 @@ public record TransportSettings(
     int ttl,
     int mtu,
     Options.Transport kind,
-    int receiveBuffer) {
+    int receiveBuffer,
+    List<InetSocketAddress> seeds,
+    String keyFile) {
 
   public static TransportSettings of(Fjm2Url url) {
-    return of(url, url.group(), 0, url.reach() == Fjm2Url.Reach.LOCALHOST);
+    int localPort = url.reach() == Fjm2Url.Reach.UNICAST ? url.group().getPort() : 0;
+    return of(url, url.group(), localPort, url.reach() == Fjm2Url.Reach.LOCALHOST);
   }
 
   /** Takes a URL's options, but not its domain. */
@@ -45,12 +52,24 @@ public record TransportSettings(
         hostOnly ? 0 : url.get(Options.TTL),
         url.get(Options.MTU),
         url.get(Options.TRANSPORT),
-        url.get(Options.RECEIVE_BUFFER));
+        url.get(Options.RECEIVE_BUFFER),
+        url.peers(),
+        url.get(Options.KEY_FILE));
   }
 
   /** Says whether traffic cannot cross a router. */
   public boolean isLocal() {
     return isMulticast() && ttl <= 1;
+  }
+
+  /** Says whether this is a unicast domain, whose nodes find each other. */
+  boolean isMesh() {
+    return destination.getAddress().isAnyLocalAddress();
+  }
+
+  /** Returns one of a multicast domain's groups. */
+  InetSocketAddress group(int index) {
+    return Fjm2Url.groupAfter(destination, index);
   }
 
   boolean isMulticast() {

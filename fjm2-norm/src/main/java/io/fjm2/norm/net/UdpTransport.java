@@ -3,44 +3,42 @@ package io.fjm2.norm.net;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counters;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelOption;
+import io.fjm2.norm.receiver.DatagramSink;
+import io.fjm2.norm.seal.Seal;
+import io.fjm2.norm.seal.SharedKey;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
 import java.io.IOException;
-import java.net.Inet4Address;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One node's sockets and its event loop. The group's socket only listens; a second, on a port of
- * its own, carries unicast both ways and our multicast control traffic.
+ * One node's way to its domain, and its event loop. A datagram comes from the {@link Sockets}
+ * through the {@link Guard}, a unicast domain's {@link Mesh} and the {@link ProbeAnswers} to the
+ * handler.
  */
 public final class UdpTransport {
   private static final Logger LOG = LoggerFactory.getLogger(UdpTransport.class);
-  private static final int SEND_BUFFER_BYTES = 1 << 20;
 
   private final TransportSettings settings;
   private final Counters counters;
   private final ThrottledLog log;
   private final UdpSocket.Factory factory;
-  private final NetworkInterface via;
-  private final InetAddress address;
   private final EventLoopGroup loop;
-  private final List<UdpSocket> listening = new ArrayList<>();
-  private final List<Outlet> outlets = new ArrayList<>();
   private final BusyWait waiting = new BusyWait();
-  private final Outlet control;
+  private final Sockets sockets;
+  private final Guard guard;
+  private final @Nullable UnicastGroup unicastGroup;
   private final int grantedBuffer;
   private final int datagramSize;
-  private boolean loopback;
+  private volatile Clock clock = new Clock();
+  private volatile int controlDscp;
 
   /**
    * Opens the sockets; nothing is read until {@link #start}.
@@ -50,64 +48,57 @@ public final class UdpTransport {
   public UdpTransport(
       TransportSettings settings, ThreadFactory threads, Counters counters, ThrottledLog log)
       throws IOException {
+    this(settings, threads, counters, log, NetworkObserver.NONE);
+  }
+
+  /** As the other constructor, for a diagnosis. */
+  public UdpTransport(
+      TransportSettings settings,
+      ThreadFactory threads,
+      Counters counters,
+      ThrottledLog log,
+      NetworkObserver observer)
+      throws IOException {
     this.settings = settings;
     this.counters = counters;
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
-    address =
-        settings.isMulticast()
-            ? chooseInterface()
-            : InterfaceChoice.routeTo(settings.destination());
-    via = NetworkInterface.getByInetAddress(address);
-    if (via == null) {
-      throw new IOException(
-          "No interface leads to "
-              + settings.destination()
-              + ": check the address and the routes.");
-    }
+    guard = newGuard(observer);
+    Link link = Link.choose(settings);
     datagramSize =
-        Math.min(settings.mtu(), via.getMTU() > 0 ? via.getMTU() : Integer.MAX_VALUE)
-            - (address instanceof Inet4Address ? 28 : 48);
+        Math.min(settings.mtu(), link.mtu()) - link.headerBytes() - guard.overheadBytes();
     loop = factory.newEventLoop(threads, waiting);
+    sockets = new Sockets(settings, link, factory, loop, threads, counters, log);
     try {
-      UdpSocket own = openListening();
-      own.prepareToSend(via, settings.ttl(), 0, SEND_BUFFER_BYTES);
-      grantedBuffer = own.prepareToReceive(settings.receiveBuffer());
-      bind(own, new InetSocketAddress(address, settings.localPort()));
-      control = new Outlet(own, settings.destination(), counters, log);
-      if (settings.isMulticast()) {
-        joinGroup();
-      }
-    } catch (IOException | RuntimeException e) {
-      closeSockets();
-      throw e instanceof IOException known
-          ? known
-          : new IOException("Cannot set up the sockets on " + via.getName() + ": " + e, e);
+      grantedBuffer = sockets.open();
+    } catch (IOException e) {
+      stopLoop();
+      throw e;
     }
-    if (grantedBuffer < settings.receiveBuffer()) {
-      LOG.warn(
-          "Asked for a socket buffer of {} bytes and got {}. Nothing is lost, but large flows are slower."
-              + " On Linux: sysctl -w net.core.rmem_max={}",
-          settings.receiveBuffer(),
-          grantedBuffer,
-          settings.receiveBuffer());
-    }
+    unicastGroup =
+        settings.isMesh()
+            ? new UnicastGroup(settings, sockets, guard.datagrams(), threads, log, observer)
+            : null;
+    logStart(link);
   }
 
   /** Begins to read; returns the ticker that polls the handler. */
-  public Ticker start(PacketHandler handler, Clock clock) {
-    Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
-    for (UdpSocket socket : listening) {
-      Channel channel = socket.channel();
-      Inlet inlet = new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY);
-      channel
-          .eventLoop()
-          .execute(
-              () -> {
-                channel.pipeline().addLast(inlet);
-                channel.config().setRecvByteBufAllocator(inlet.allocator()).setAutoRead(true);
-              });
+  public Ticker start(PacketHandler handler, Clock handlerClock) {
+    clock = handlerClock;
+    PacketHandler inner = new ProbeAnswers(handler, control(), datagramSize, settings.isMesh());
+    if (unicastGroup != null) {
+      inner = unicastGroup.start(inner, datagramSize, clock, counters);
     }
+    PacketHandler unicast = guard.before(inner, false);
+    Ticker ticker = new Ticker(loop.next(), clock, unicast::poll);
+    boolean bursts = factory != NioSocket.FACTORY;
+    Inlet forUnicast = new Inlet(unicast, ticker, waiting, clock, log, bursts);
+    sockets.start(
+        forUnicast,
+        settings.isMulticast()
+            ? new Inlet(guard.before(inner, true), ticker, waiting, clock, log, bursts)
+            : forUnicast);
+    ticker.wake();
     return ticker;
   }
 
@@ -116,13 +107,23 @@ public final class UdpTransport {
     return factory.name();
   }
 
-  public InetSocketAddress localAddress() {
-    return listening.get(0).channel().localAddress();
+  public Link link() {
+    return sockets.link();
   }
 
-  /** Returns the largest UDP payload that fits the MTU. */
+  /** Returns where this node now takes unicast. */
+  public InetSocketAddress localAddress() {
+    return sockets.localAddress();
+  }
+
+  /** Returns the longest datagram that fits the MTU, once sealed if there is a key. */
   public int datagramSize() {
     return datagramSize;
+  }
+
+  /** Returns the receive buffer that the system granted, in the measure that it was asked for. */
+  public int grantedBufferBytes() {
+    return grantedBuffer;
   }
 
   /** Returns the memory that waiting datagrams may take: Linux allows twice what it grants. */
@@ -130,150 +131,129 @@ public final class UdpTransport {
     return (int) Math.min(Integer.MAX_VALUE, (isLinux() ? 2L : 1L) * grantedBuffer);
   }
 
-  /** Returns the outlet whose source address also takes unicast. */
-  public Outlet control() {
-    return control;
+  /** Returns the sink whose source address also takes unicast. It sends to group 0. */
+  public DatagramSink control() {
+    return unicastGroup != null ? unicastGroup : guard.datagrams();
+  }
+
+  /** Returns a sink for batches with the source address of {@link #control}, and no mark. */
+  public BatchSink controlBatches() {
+    return guard.batches(unicastGroup != null ? unicastGroup.batches(0) : sockets.own);
   }
 
   /** Sets the DSCP mark of what {@link #control} sends. */
   public void markControl(int dscp) {
-    listening.get(0).channel().config().setTrafficClass(dscp << 2);
+    controlDscp = dscp;
   }
 
-  /** Opens an outlet that only sends to the group, with this DSCP mark. */
-  public synchronized Outlet openOutlet(int dscp, ThreadFactory threads) throws IOException {
-    UdpSocket socket = openSending(dscp, 0);
-    Outlet outlet = new Outlet(socket, null, counters, log);
-    outlets.add(outlet);
-    if (!socket.canSegment() && Runtime.getRuntime().availableProcessors() > 1) {
-      // On the same port, so that network cards and switches keep the two in one queue.
-      outlet.addWriter(openSending(dscp, socket.channel().localAddress().getPort()), threads);
+  /** Keeps the system from fragmenting what {@link #control} sends, until the link next fails. */
+  public void forbidFragments() throws IOException {
+    sockets.own.forbidFragments();
+  }
+
+  /**
+   * Opens a way to send to a group, for one thread at a time.
+   *
+   * @param group what is added to the domain's address; all are the same without multicast
+   */
+  public BatchSink openOutlet(int group, int dscp, ThreadFactory threads) throws IOException {
+    return guard.batches(
+        unicastGroup != null
+            ? unicastGroup.batches(dscp)
+            : sockets.openOutlet(group, dscp, threads));
+  }
+
+  /**
+   * Joins or leaves a group, shortly. Group 0 is always joined. A refused join is logged and tried
+   * again. Safe for any thread, and never blocks.
+   */
+  public void setJoined(int group, boolean joined) {
+    if (group > 0 && settings.isMulticast()) {
+      sockets.setJoined(group, joined);
     }
-    return outlet;
   }
 
   /** Sets whether this host hears what {@link #openOutlet}'s sockets send, which slows them. */
-  public synchronized void setLoopback(boolean on) {
-    if (loopback != on) {
-      loopback = on;
-      outlets.forEach(outlet -> outlet.setLoopback(on));
-    }
+  public void setLoopback(boolean on) {
+    sockets.setLoopback(on);
   }
 
-  /** Closes the sockets and waits for the event loop to end. */
+  /** Closes the sockets and waits for the threads to end. */
   public void close() {
-    control.disable();
-    closeSockets();
+    UnicastGroup group = unicastGroup;
+    if (group != null && !loop.isShuttingDown()) {
+      group.stop();
+      loop.submit(group::leave).awaitUninterruptibly();
+    }
+    sockets.close();
+    stopLoop();
   }
 
-  private void closeSockets() {
-    for (UdpSocket socket : listening) {
-      socket.channel().close().awaitUninterruptibly();
-    }
+  private void stopLoop() {
     loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
-    synchronized (this) {
-      for (Outlet outlet : outlets) {
-        try {
-          outlet.close();
-        } catch (IOException e) {
-          LOG.debug("A socket did not close", e);
-        }
+  }
+
+  private void write(ByteBuffer datagram, @Nullable InetSocketAddress to) {
+    sockets.own.send(datagram, to, controlDscp);
+  }
+
+  private Guard newGuard(NetworkObserver observer) throws IOException {
+    if (settings.keyFile().isEmpty()) {
+      return new NoKey(this::write, counters, log, observer);
+    }
+    SharedKey key;
+    try {
+      key = SharedKey.read(Path.of(settings.keyFile()));
+    } catch (InvalidPathException e) {
+      throw new IOException("keyFile is not a path here (" + e.getReason() + "): correct it.", e);
+    }
+    // Domains that share a key must still not take each other's datagrams.
+    String purpose =
+        settings.isMulticast()
+            ? "group " + NetUtil.toSocketAddressString(settings.group(0))
+            : settings.isMesh() ? "unicast" : "pair";
+    return new KeyGuard(
+        new Seal(key, purpose),
+        !settings.isMesh(),
+        this::write,
+        () -> clock.nanoTime(),
+        counters,
+        log,
+        observer);
+  }
+
+  private void logStart(Link link) {
+    String means =
+        " on " + link + " with " + name() + (guard.overheadBytes() > 0 ? ", sealed" : "");
+    if (settings.isMesh()) {
+      int port = localAddress().getPort();
+      LOG.info(
+          "Joining a unicast domain at port {}{}.{}",
+          port,
+          means,
+          port == settings.localPort() ? "" : " Port " + settings.localPort() + " is taken.");
+    } else if (settings.isMulticast()) {
+      String line =
+          "Joining "
+              + NetUtil.toSocketAddressString(settings.destination())
+              + means
+              + ": "
+              + link.choice().reason()
+              + "."
+              + (link.choice().loopback() ? " Traffic is host-only." : "");
+      if (link.isLastResort(settings)) {
+        LOG.warn("{} To reach other hosts, connect a network or set the interface option.", line);
+      } else {
+        LOG.info("{}", line);
       }
     }
-  }
-
-  private InetAddress chooseInterface() throws IOException {
-    List<InterfaceChoice.Candidate> candidates = InterfaceChoice.candidates(settings.destination());
-    if (settings.hostOnly() && !settings.via().isEmpty()) {
-      throw new IOException(
-          "fjm2://localhost never leaves the loopback interface: drop the interface option,"
-              + " or name a group such as fjm2://239.255.70.2.");
-    }
-    InterfaceChoice choice =
-        InterfaceChoice.among(
-            candidates.stream()
-                .filter(candidate -> candidate.loopback() || !settings.hostOnly())
-                .toList(),
-            settings.via());
-    String line =
-        "Joining "
-            + NetUtil.toSocketAddressString(settings.destination())
-            + " on "
-            + choice.name()
-            + " ("
-            + choice.address().getHostAddress()
-            + ") with "
-            + factory.name()
-            + ": "
-            + choice.reason()
-            + "."
-            + (choice.loopback() ? " Traffic is host-only." : "");
-    boolean surprising = choice.loopback() && !settings.hostOnly() && settings.via().isEmpty();
-    if (surprising) {
-      LOG.warn("{} To reach other hosts, connect a network or set the interface option.", line);
-    } else {
-      LOG.info("{}", line);
-    }
-    return choice.address();
-  }
-
-  private UdpSocket openSending(int dscp, int port) throws IOException {
-    UdpSocket socket = factory.open(address);
-    try {
-      socket.prepareToSend(via, settings.ttl(), dscp << 2, SEND_BUFFER_BYTES);
-      socket.setLoopback(loopback);
-      socket.channel().config().setReuseAddress(true);
-      socket.connect(new InetSocketAddress(address, port), settings.destination());
-      return socket;
-    } catch (IOException | RuntimeException e) {
-      socket.close();
-      throw new IOException("Cannot open a socket on " + via.getName() + ": " + e, e);
-    }
-  }
-
-  private UdpSocket openListening() throws IOException {
-    UdpSocket socket = factory.open(address);
-    socket.channel().config().setAutoRead(false);
-    await(loop.register(socket.channel()), "Cannot register a socket");
-    listening.add(socket);
-    return socket;
-  }
-
-  private void joinGroup() throws IOException {
-    InetSocketAddress group = settings.destination();
-    UdpSocket socket = openListening();
-    socket.channel().config().setOption(ChannelOption.SO_REUSEADDR, true);
-    socket.prepareToReceive(settings.receiveBuffer());
-    // Bound to the group, the socket gets no unicast; Windows allows only the wildcard address.
-    boolean toGroup =
-        !System.getProperty("os.name").startsWith("Windows")
-            && group.getAddress() instanceof Inet4Address;
-    bind(
-        socket,
-        toGroup
-            ? group
-            : new InetSocketAddress(
-                InetAddress.getByAddress(new byte[address.getAddress().length]), group.getPort()));
-    await(
-        socket.channel().joinGroup(group, via),
-        "Cannot join "
-            + NetUtil.toSocketAddressString(group)
-            + " on "
-            + via.getName()
-            + ": name an interface with multicast in the interface option");
-  }
-
-  private static void bind(UdpSocket socket, InetSocketAddress local) throws IOException {
-    await(
-        socket.channel().bind(local),
-        "Cannot listen on UDP port "
-            + local.getPort()
-            + ": stop the program that holds it, or choose another port");
-  }
-
-  private static void await(ChannelFuture step, String failure) throws IOException {
-    if (!step.awaitUninterruptibly().isSuccess()) {
-      throw new IOException(failure + " (" + step.cause().getMessage() + ").", step.cause());
+    if (grantedBuffer < settings.receiveBuffer()) {
+      LOG.warn(
+          "Asked for a socket buffer of {} bytes and got {}. Nothing is lost, but large flows are slower."
+              + " On Linux: sysctl -w net.core.rmem_max={}",
+          settings.receiveBuffer(),
+          grantedBuffer,
+          settings.receiveBuffer());
     }
   }
 

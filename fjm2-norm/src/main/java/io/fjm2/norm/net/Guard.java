@@ -1,0 +1,18 @@
+package io.fjm2.norm.net;
+
+import io.fjm2.norm.receiver.DatagramSink;
+
+/** What stands next to the sockets: it seals what leaves and checks what arrives, given a key. */
+interface Guard {
+  /** Returns what it adds to each datagram. */
+  int overheadBytes();
+
+  /** Returns where single datagrams go, from any thread. */
+  DatagramSink datagrams();
+
+  /** Returns the way into {@code out} for one thread at a time. */
+  BatchSink batches(BatchSink out);
+
+  /** Returns the handler of datagrams that came by a group, or else of those that did not. */
+  PacketHandler before(PacketHandler next, boolean byGroup);
+}
