@@ -110,7 +110,7 @@ public final class Fjm2Url {
 
   /** Returns the seeds of a unicast domain, unresolved, each with its port or else the URL's. */
   public List<InetSocketAddress> peers() {
-    return get(Options.PEERS).stream().map(this::peer).toList();
+    return get(Options.PEERS).stream().map(word -> hostAndPort(word, group.getPort())).toList();
   }
 
   /**
@@ -166,7 +166,12 @@ public final class Fjm2Url {
     return this;
   }
 
-  private InetSocketAddress peer(String word) {
+  /**
+   * Reads {@code HOST[:PORT]}, without resolving it.
+   *
+   * @throws IllegalArgumentException with the cause and the remedy
+   */
+  public static InetSocketAddress hostAndPort(String word, int defaultPort) {
     Matcher parts = PEER.matcher(word);
     if (!parts.matches()) {
       throw new IllegalArgumentException(
@@ -182,7 +187,7 @@ public final class Fjm2Url {
             .findFirst()
             .orElseThrow();
     String port = parts.group("port");
-    return InetSocketAddress.createUnresolved(host, port == null ? group.getPort() : port(port));
+    return InetSocketAddress.createUnresolved(host, port == null ? defaultPort : port(port));
   }
 
   private static InetAddress multicastAddress(String host) {

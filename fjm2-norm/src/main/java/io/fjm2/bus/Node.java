@@ -13,7 +13,6 @@ import io.fjm2.norm.net.Signal;
 import io.fjm2.norm.net.Threads;
 import io.fjm2.norm.net.ThrottledLog;
 import io.fjm2.norm.net.Transmitter;
-import io.fjm2.norm.net.UdpTransport;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,7 +24,6 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
@@ -54,36 +52,34 @@ final class Node implements CoreHost {
   /** Set once it has been chosen to end, so that no new user joins it. */
   volatile boolean retired;
 
-  private final Clock clock = new Clock();
+  private final Role role;
+  private final Clock clock;
   private final ThrottledLog log = new ThrottledLog(LOG);
   private final AtomicLong idRanges = new AtomicLong();
   private final AtomicReference<@Nullable BusException> fault = new AtomicReference<>();
   private @Nullable ScheduledFuture<?> lingering;
   private boolean stopped;
 
-  private Node(NodeKey key) throws IOException {
+  private Node(NodeKey key, Role role) throws IOException {
     this.key = key;
-    ThreadFactory network = Threads.named("fjm2-network", Thread.MAX_PRIORITY, this::onCrash);
-    wiring =
-        key.inVm()
-            ? new VmWiring(network, clock)
-            : new UdpWiring(
-                new UdpTransport(key.transport(), network, counters, log), clock, this::onCrash);
+    this.role = role;
+    wiring = role.wire(key, counters, log, this::onCrash);
+    clock = wiring.clock();
     events =
         new Events(Threads.named("fjm2-events", Thread.NORM_PRIORITY, this::onCrash), counters);
     SecureRandom entropy = new SecureRandom();
     settings =
         wiring.settings(
             key, CoreSettings.newOriginId(entropy), (int) ProcessHandle.current().pid());
-    core = new BusCore(settings, this, new SplittableRandom(entropy.nextLong()), counters);
+    core = role.newCore(settings, this, new SplittableRandom(entropy.nextLong()), counters);
   }
 
-  static Node start(NodeKey key) throws BusException {
+  static Node start(NodeKey key, Role role) throws BusException {
     try {
       return Threads.callApart(
           "fjm2-start",
           () -> {
-            Node node = new Node(key);
+            Node node = new Node(key, role);
             node.wiring.start(node.core);
             node.wakeNode();
             return node;
@@ -186,6 +182,11 @@ final class Node implements CoreHost {
   }
 
   @Override
+  public void onLinked(boolean linked) {
+    role.onLinked(linked);
+  }
+
+  @Override
   public void wakeNode() {
     wiring.wakeNode();
   }
@@ -245,9 +246,10 @@ final class Node implements CoreHost {
 
   private void fail(BusException cause) {
     if (fault.compareAndSet(null, cause)) {
-      LOG.error("The node cannot go on", cause);
+      LOG.error("The node cannot go on: {}", cause.getMessage(), cause.getCause());
       progress.fire();
       events.post(() -> core.leave(cause));
+      events.post(() -> role.onFault(cause));
       users.forEach(user -> events.post(() -> user.onFault(cause)));
     }
   }

@@ -10,6 +10,7 @@ import io.fjm2.norm.net.TransportSettings;
  *
  * @param transport its sockets
  * @param inVm whether it has none after all
+ * @param gateway through which it joins a site; empty for none
  * @param maxMessageSize the largest message to accept
  * @param maxRate in bits per second
  * @param proactiveParity for every block
@@ -19,6 +20,7 @@ import io.fjm2.norm.net.TransportSettings;
 record NodeKey(
     TransportSettings transport,
     boolean inVm,
+    String gateway,
     int maxMessageSize,
     long maxRate,
     int proactiveParity,
@@ -32,10 +34,16 @@ record NodeKey(
     return new NodeKey(
         TransportSettings.of(url),
         inVm,
+        url.get(Options.GATEWAY),
         url.get(Options.MAX_MESSAGE_SIZE),
         url.get(Options.MAX_RATE),
         url.get(Options.FEC),
         url.get(Options.REPAIR_SHARE),
         Terms.of(url));
+  }
+
+  NodeKey with(Terms others) {
+    return new NodeKey(
+        transport, inVm, gateway, maxMessageSize, maxRate, proactiveParity, repairPercent, others);
   }
 }

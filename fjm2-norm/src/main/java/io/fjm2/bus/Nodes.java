@@ -21,7 +21,7 @@ final class Nodes {
   static synchronized Node acquire(NodeKey key, Bus user) throws BusException {
     Node node = RUNNING.get(key);
     if (node == null || node.retired || node.fault() != null) {
-      node = Node.start(key);
+      node = Node.start(key, Role.SHARED);
       RUNNING.put(key, node);
       addShutdownHook();
     }

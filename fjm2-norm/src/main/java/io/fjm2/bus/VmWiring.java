@@ -59,8 +59,8 @@ final class VmWiring implements Wiring {
   }
 
   @Override
-  public void setLoopback(boolean needed) {
-    // There are no peers.
+  public Clock clock() {
+    return clock;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.fjm2.bus;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
+import io.fjm2.norm.net.Clock;
 import io.fjm2.norm.net.Transmitter;
 import io.fjm2.norm.receiver.DatagramSink;
 import org.jspecify.annotations.Nullable;
@@ -10,12 +11,15 @@ import org.jspecify.annotations.Nullable;
 interface Wiring extends DatagramSink {
   String name();
 
+  Clock clock();
+
   /** Returns the settings that the sockets decide, with those of the key. */
   CoreSettings settings(NodeKey key, long originId, int pid);
 
   void start(BusCore core);
 
-  void setLoopback(boolean needed);
+  /** See {@link io.fjm2.bus.core.CoreHost#setLoopback}; it matters only with multicast. */
+  default void setLoopback(boolean needed) {}
 
   /** Joins or leaves one of the domain's groups above 0, where there are any. Does not block. */
   default void setJoined(int group, boolean joined) {}

@@ -84,6 +84,10 @@ public final class BusCore implements PacketHandler {
     tickAtNs = node.host.nanoTime();
   }
 
+  public int laneCount() {
+    return publishing.lanes.length;
+  }
+
   public Lane lane(int index) {
     return publishing.lanes[index];
   }
@@ -211,10 +215,7 @@ public final class BusCore implements PacketHandler {
     String pattern = Claims.pattern(name);
     return locked(
         () -> {
-          Optional<String> holder =
-              claims.holds(pattern)
-                  ? Optional.of(node.settings.origin().name())
-                  : publishing.match(pattern).stream().map(Claims::claimant).findFirst();
+          Optional<String> holder = claimant(name);
           if (holder.isPresent()) {
             throw new IllegalStateException(
                 "'"
@@ -225,6 +226,16 @@ public final class BusCore implements PacketHandler {
           }
           return claims.add(pattern, onLost);
         });
+  }
+
+  /** Names the node that holds a name, if one does. */
+  public Optional<String> claimant(String name) {
+    String pattern = Claims.pattern(name);
+    return locked(
+        () ->
+            claims.holds(pattern)
+                ? Optional.of(node.settings.origin().name())
+                : publishing.match(pattern).stream().map(Claims::claimant).findFirst());
   }
 
   /** Gives up a claim; returns whether it still stood. */
@@ -244,6 +255,11 @@ public final class BusCore implements PacketHandler {
   /** Says whether every subscriber has confirmed all that it is owed. */
   public boolean isDrained() {
     return locked(publishing::isDrained);
+  }
+
+  /** Says whether it is drained, and every publisher knows of its holds. */
+  public boolean isIdle() {
+    return locked(() -> publishing.isDrained() && subscribing.areHoldsKnown());
   }
 
   public boolean hasLeft() {

@@ -56,6 +56,10 @@ final class Subscribing implements Router.Listener {
     return version <= settled;
   }
 
+  boolean areHoldsKnown() {
+    return upstreams.stream().allMatch(upstream -> upstream.synced >= log.lastHoldVersion());
+  }
+
   @Override
   public void onAdded(LocalInterest interest) {
     interest.version = announce(true, interest.pattern, "", interest);

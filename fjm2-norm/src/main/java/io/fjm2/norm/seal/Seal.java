@@ -51,6 +51,10 @@ public final class Seal {
     return kind >= GREETING && kind <= FOR_ONE;
   }
 
+  public static boolean isGreeting(ByteBuffer datagram) {
+    return isSealed(datagram) && datagram.get(datagram.position()) == GREETING;
+  }
+
   public long run() {
     return run;
   }

@@ -62,6 +62,11 @@ public final class SharedKey {
     return new SharedKey(HexFormat.of().parseHex(digits));
   }
 
+  /** Says whether a text is this key, as a key file would hold it. */
+  public boolean isWrittenAs(String text) {
+    return HexFormat.of().formatHex(secret.getEncoded()).equalsIgnoreCase(text.strip());
+  }
+
   /** The secret is uniformly random, so this is HKDF's expansion alone (RFC 5869, section 3.3). */
   SecretKey derive(byte[] purpose, long run, long epoch) {
     try {

@@ -7,6 +7,9 @@ final class Pacing {
   /** With nobody to answer, there is no window: about 100 Mbit/s instead. */
   private static final long UNANSWERED_NS_PER_BYTE = 80;
 
+  /** So many fit one GSO write at an MTU of 1,500, sealed or not. */
+  private static final int MAX_BURST = 44;
+
   /** The datagrams in one GSO write. */
   final int burst;
 
@@ -22,8 +25,7 @@ final class Pacing {
     this.members = members;
     this.budget = budget;
     this.lane = lane;
-    burst =
-        Math.min(Datagrams.MAX_BURST_COUNT, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
+    burst = Math.min(MAX_BURST, Datagrams.MAX_BURST_BYTES / settings.datagramSize());
   }
 
   /** Returns how many datagrams, at most one GSO write of them, may go now. */

@@ -1,0 +1,131 @@
+package io.fjm2.norm.net;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counters;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
+import java.util.concurrent.ThreadFactory;
+
+/** One unicast socket, never fragmenting, with an event loop of its own. */
+public final class UdpPort {
+  private static final int SEND_BUFFER_BYTES = 1 << 20;
+
+  private final UdpSocket.Factory factory;
+  private final BusyWait waiting = new BusyWait();
+  private final EventLoopGroup loop;
+  private final UdpSocket socket;
+  private final Outlet outlet;
+  private final ThrottledLog log;
+  private final int grantedBuffer;
+
+  /**
+   * Opens the socket; nothing is read until {@link #start}.
+   *
+   * @throws IOException with the cause and the remedy
+   */
+  public UdpPort(
+      InetSocketAddress local,
+      TransportSettings settings,
+      ThreadFactory threads,
+      Counters counters,
+      ThrottledLog log)
+      throws IOException {
+    this.log = log;
+    factory = UdpSocket.Factory.of(settings.kind());
+    socket = factory.open(local.getAddress());
+    loop = factory.newEventLoop(threads, waiting);
+    outlet = new Outlet(socket, null, counters, log);
+    try {
+      Channel channel = socket.channel();
+      channel.config().setAutoRead(false);
+      socket.channel().config().setSendBufferSize(SEND_BUFFER_BYTES);
+      grantedBuffer = socket.prepareToReceive(settings.receiveBuffer());
+      socket.forbidFragments();
+      loop.register(channel).awaitUninterruptibly();
+      ChannelFuture bound = channel.bind(local).awaitUninterruptibly();
+      if (!bound.isSuccess()) {
+        throw new IOException(cannotListen("UDP", local, bound.cause()), bound.cause());
+      }
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public static String cannotListen(String protocol, InetSocketAddress local, Throwable cause) {
+    return "Cannot listen on "
+        + protocol
+        + " "
+        + NetUtil.toSocketAddressString(local)
+        + " ("
+        + cause.getMessage()
+        + "): give an address of this host, and a port that no other program holds.";
+  }
+
+  /** Returns the longest datagram that the interface towards an address takes whole. */
+  public static int datagramSize(InetSocketAddress to, int mtu) {
+    int interfaceMtu;
+    try {
+      NetworkInterface via = NetworkInterface.getByInetAddress(InterfaceChoice.routeTo(to));
+      interfaceMtu = via == null || via.getMTU() <= 0 ? mtu : via.getMTU();
+    } catch (IOException e) {
+      interfaceMtu = mtu; // the probes that follow will tell
+    }
+    return Math.min(mtu, interfaceMtu) - (to.getAddress() instanceof Inet4Address ? 28 : 48);
+  }
+
+  /** Returns this host's address on the way to another, for people. */
+  public String addressTowards(InetSocketAddress to) {
+    try {
+      return InterfaceChoice.routeTo(to).getHostAddress();
+    } catch (IOException e) {
+      return localAddress().getHostString();
+    }
+  }
+
+  /** Begins to read; returns the ticker that polls the handler. */
+  public Ticker start(PacketHandler handler, Clock clock) {
+    Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
+    Inlet inlet = new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY);
+    Channel channel = socket.channel();
+    loop.execute(
+        () -> {
+          channel.pipeline().addLast(inlet);
+          channel.config().setRecvByteBufAllocator(inlet.allocator()).setAutoRead(true);
+        });
+    return ticker;
+  }
+
+  /** Returns {@code nio} or {@code epoll}. */
+  public String name() {
+    return factory.name();
+  }
+
+  public InetSocketAddress localAddress() {
+    return socket.channel().localAddress();
+  }
+
+  public int grantedBufferBytes() {
+    return grantedBuffer;
+  }
+
+  public Outlet outlet() {
+    return outlet;
+  }
+
+  /** Closes the socket and waits for the event loop to end. */
+  public void close() {
+    outlet.disable();
+    if (socket.channel().isRegistered()) {
+      socket.channel().close().awaitUninterruptibly();
+    }
+    loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+  }
+}

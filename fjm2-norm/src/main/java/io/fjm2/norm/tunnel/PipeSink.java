@@ -1,0 +1,33 @@
+package io.fjm2.norm.tunnel;
+
+import io.fjm2.norm.net.BatchSink;
+import io.fjm2.norm.seal.Sealer;
+import io.fjm2.norm.wire.Datagrams;
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+
+/** Seals one thread's batches, and sends them down whichever pipe is current. */
+public final class PipeSink implements BatchSink {
+  private final Supplier<Pipe> pipe;
+  private final Sealer sealer;
+  private final Datagrams sealed =
+      new Datagrams(ByteBuffer.allocateDirect(3 * Datagrams.MAX_BURST_BYTES));
+
+  public PipeSink(Supplier<Pipe> pipe) {
+    this.pipe = pipe;
+    sealer = new Sealer(pipe.get().tunnel().seal);
+  }
+
+  @Override
+  public void send(Datagrams batch) {
+    Remote remote = pipe.get().remote;
+    sealer.seal(batch, remote.run, sealed);
+    remote.active.send(sealed);
+  }
+
+  /** Sealing is too dear for a publishing thread to take on. */
+  @Override
+  public boolean canSegment() {
+    return false;
+  }
+}

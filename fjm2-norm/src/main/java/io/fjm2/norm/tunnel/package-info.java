@@ -1,0 +1,2 @@
+/** Sealed datagram pipes between two processes, over UDP or else TCP, through NAT. */
+package io.fjm2.norm.tunnel;
