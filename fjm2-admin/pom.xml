@@ -8,5 +8,37 @@
   </parent>
 
   <artifactId>fjm2-admin</artifactId>
+  <packaging>war</packaging>
   <description>fjm2-admin.war: the directory of gateways, and their console.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.fjm2</groupId>
+      <artifactId>fjm2-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <finalName>fjm2-admin</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-war-plugin</artifactId>
+        <version>3.5.1</version>
+        <configuration>
+          <failOnMissingWebXml>false</failOnMissingWebXml>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
