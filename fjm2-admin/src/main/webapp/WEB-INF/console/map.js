@@ -27,7 +27,7 @@ function fitted(text, room, small) {
 function layOut(sites, width, height) {
   const few = sites.length <= FEW;
   const many = sites.length > MANY;
-  const margin = few ? { x: Math.min(90, width / 6), y: 75 } : many ? { x: 95, y: 95 } : { x: Math.min(150, width / 4), y: 50 };
+  const margin = few ? { x: Math.min(90, width / 6), y: 75 } : many ? { x: 95, y: 105 } : { x: Math.min(150, width / 4), y: 50 };
   const radiusY = height / 2 - margin.y;
   const radiusX = Math.min(width / 2 - margin.x, many ? radiusY : 1.5 * radiusY);
   const first = sites.length === 2 ? Math.PI : -Math.PI / 2;
@@ -91,9 +91,13 @@ export function drawMap(element, { sites, links }, selected) {
   const isFaint = (link) => !few && link.tone === 'good' && ![link.a.id, link.b.id].includes(selected);
   const classes = (link) => (link.id === selected ? 'chosen' : isFaint(link) ? 'faint' : '');
   // A square's diagonals cross in the middle, so their tags stand aside.
-  const along = (link) => (sites.length === 4 && sites.indexOf(link.b) - sites.indexOf(link.a) === 2 ? 0.36 : 0.5);
+  const along = (link) => (sites.length === 4 && sites.indexOf(link.b) - sites.indexOf(link.a) === 2 ? 0.3 : 0.5);
+  // A large mesh would be one solid disc.
+  const drawn = sites.length > MANY ? links.filter((link) => classes(link) !== 'faint') : links;
   show(element,
-    svg('g', {}, links.map((link) => drawLink(link, places, classes(link), few ? 6 : 1.5))),
+    svg('text', { x: 16, y: height - 14, class: 'small status idle' },
+      drawn.length < links.length && 'Healthy links are drawn for the chosen gateway only.'),
+    svg('g', {}, drawn.map((link) => drawLink(link, places, classes(link), few ? 6 : 1.5))),
     svg('g', {}, links.filter((link) => sites.length <= 4 || (few && link.id === selected))
       .map((link) => drawTag(link, places, along(link)))),
     svg('g', {}, sites.map((site) => {

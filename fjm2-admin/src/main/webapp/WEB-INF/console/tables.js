@@ -34,7 +34,7 @@ export function figures({ sites, links }, refusals) {
   const worst = (value, format) => (up.length ? format(Math.max(...up.map(value))) : '–');
   return [
     ['Gateways', registered.filter((site) => site.live).length, ` of ${registered.length}`],
-    ['Links up', up.length, ` of ${links.length}`],
+    ['Links up', count(up.length), ` of ${count(links.length)}`],
     ['Traffic', ...bitRate(sum(up, (link) => link.bytesPerSecond)).split(/(?= )/)],
     ['Messages', count(sum(up, (link) => link.forth.messagesPerSecond + link.back.messagesPerSecond)), ' /s'],
     ['Longest round trip', ...worst((link) => link.end.roundTripSeconds, time).split(/(?= )/)],
