@@ -23,6 +23,7 @@
     <module>fjm2-tunnel</module>
     <module>fjm2-admin</module>
     <module>fjm2-provider/cli</module>
+    <module>fjm2-admin/integration</module>
     <module>fjm2-provider/javax</module>
     <module>fjm2-provider/integration/frameworks</module>
     <module>fjm2-provider/integration/spring-boot-3</module>
@@ -185,6 +186,12 @@
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/LICENSE.txt</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/LICENSE</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                     <mainClass>${runnable.main}</mainClass>

@@ -13,6 +13,11 @@
   <dependencies>
     <dependency>
       <groupId>io.fjm2</groupId>
+      <artifactId>fjm2-tunnel</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.fjm2</groupId>
       <artifactId>fjm2-provider</artifactId>
     </dependency>
     <dependency>

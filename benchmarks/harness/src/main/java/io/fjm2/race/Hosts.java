@@ -8,6 +8,11 @@ public final class Hosts {
 
   private Hosts() {}
 
+  /** Returns where this process finds its broker. */
+  public static String broker() {
+    return System.getProperty(Wan.GATEWAY, address(BROKER));
+  }
+
   public static String address(int host) {
     return "10.77.1." + host;
   }

@@ -2,7 +2,9 @@ package io.fjm2.race;
 
 /** What a worker does. */
 public enum Role {
+  /** A broker, or across a WAN a gateway. */
   BROKER,
+  DELAY_LINE,
   SUBSCRIBER,
   /** Sends as fast as it is let. */
   PUBLISHER,

@@ -4,10 +4,12 @@ import java.util.Locale;
 
 /** Everything that tells one case of a race from another. Each is an option of the command. */
 public enum Setting {
-  WORKLOAD("throughput", "throughput|latency|tcp|priority|slow-consumer", "What to measure."),
+  WORKLOAD(
+      "throughput", "throughput|latency|tcp|tcp-alone|priority|slow-consumer", "What to measure."),
   SIZE("100", "[1-9]\\d{2,7}|[2-9]\\d|1[6-9]", "Bytes in a message's body, 16 or more."),
   PUBLISHERS("1", "[1-9]|[1-5]\\d", "Publishing hosts, under 60."),
   SUBSCRIBERS("1", "[1-9]|[1-5]\\d", "Subscribing hosts, under 60."),
+  WAN("none", "none|direct|[1-9]\\d{0,2}ms", "Two sites: direct, or a round trip such as 50ms."),
   WIRE("false", "true|false", "Split offloaded bursts into frames on the way to every host."),
   LOSS("0", "\\d{1,2}(\\.\\d{1,2})?", "Percent of UDP packets dropped at each subscriber."),
   RATE("none", "none|[1-9]\\d*[kmg]bit", "A bottleneck before each subscriber, such as 100mbit."),

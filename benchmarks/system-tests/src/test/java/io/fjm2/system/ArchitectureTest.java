@@ -32,7 +32,7 @@ class ArchitectureTest {
 
   @Test
   void apiUsesOnlyTheJdk() {
-    mayUseOnly("io.fjm2.api..");
+    mayUseOnly("io.fjm2.api..", "javax.crypto..");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.fjm2.race.runner;
 import io.fjm2.race.Case;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Setting;
+import io.fjm2.race.Wan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -77,8 +78,12 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
   boolean canRun(Case race) {
     return switch (kind) {
       case FJM2 -> true;
-      case PEER -> !needsJms(race);
-      case BROKER -> !race.has(Setting.LOSS); // only UDP is dropped, so they would not feel it
+      case PEER -> !needsJms(race) && !race.has(Setting.WAN);
+      // Only UDP is dropped and delayed, so they would not feel it.
+      case BROKER ->
+          !race.has(Setting.LOSS)
+              && (!race.has(Setting.WAN)
+                  || (module.equals("activemq") && Wan.roundTripMs(race) == 0));
     };
   }
 

@@ -2,6 +2,8 @@ package io.fjm2.race.runner;
 
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
+import io.fjm2.race.Setting;
+import io.fjm2.race.Wan;
 import io.fjm2.race.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,8 +28,11 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
           "-Djdk.net.hosts.file=/etc/hosts", // there is no name server to wait for
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
-  Network network(int hosts) throws IOException {
-    return new Network(home.resolve("testnet"), hosts);
+  /** As in its systemd unit. */
+  private static final List<String> FJM2D_FLAGS = List.of("-Xms64m", "-Xmx64m", "-XX:+UseSerialGC");
+
+  Network network(int hosts, boolean wan) throws IOException {
+    return new Network(home.resolve("testnet"), hosts, wan);
   }
 
   Remote worker(Network network, int host, int trial, Heat heat, Role role, int number)
@@ -39,6 +44,14 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);
     command.addAll(entrant.jvmFlags());
+    if (heat.race().has(Setting.WAN)) {
+      command.addAll(Wan.jvmFlags(heat.race(), host));
+    }
+    if (role == Role.BROKER
+        && entrant.kind() == Entrant.Kind.FJM2
+        && heat.race().has(Setting.WAN)) {
+      command.addAll(FJM2D_FLAGS);
+    }
     extraFlags.forEach(flag -> command.add(flag.replace("%n", uniqueName)));
     command.addAll(List.of("-cp", classPath(entrant), Worker.class.getName()));
     command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));

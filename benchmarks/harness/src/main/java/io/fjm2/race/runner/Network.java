@@ -1,5 +1,6 @@
 package io.fjm2.race.runner;
 
+import io.fjm2.race.Wan;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -12,14 +13,20 @@ final class Network implements AutoCloseable {
   private static final String HOLD = "mount -t tmpfs tmpfs /dev/shm && echo ready && exec cat";
 
   private final String testnet;
+  private final boolean wan;
   private final Process holder;
 
-  Network(Path testnet, int hosts) throws IOException {
+  /** Takes the number of hosts on a LAN, unless it is to be a WAN. */
+  Network(Path testnet, int hosts, boolean wan) throws IOException {
+    this.wan = wan;
     this.testnet = testnet.toString();
-    holder =
-        new ProcessBuilder(this.testnet, "lan", Integer.toString(hosts), "sh", "-c", HOLD)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+    List<String> line =
+        new ArrayList<>(
+            wan
+                ? List.of(this.testnet, "wan")
+                : List.of(this.testnet, "lan", Integer.toString(hosts)));
+    line.addAll(List.of("sh", "-c", HOLD));
+    holder = new ProcessBuilder(line).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     if (!"ready".equals(holder.inputReader().readLine())) {
       throw new IOException("Cannot make a test network: that takes Linux, root and iproute2.");
     }
@@ -43,7 +50,7 @@ final class Network implements AutoCloseable {
   private List<String> inside(String verb, int host, List<String> arguments) {
     List<String> line = new ArrayList<>();
     line.addAll(List.of("nsenter", "--target=" + holder.pid(), "--net", "--mount", "--wd"));
-    line.addAll(List.of(testnet, verb, "h" + host));
+    line.addAll(List.of(testnet, verb, wan ? Wan.name(host) : "h" + host));
     line.addAll(arguments);
     return line;
   }

@@ -7,6 +7,7 @@ import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
+import io.fjm2.race.Wan;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ final class Trial {
   }
 
   Outcome run() throws IOException, InterruptedException {
-    try (Network network = launcher.network(Hosts.BROKER + roles.size())) {
+    try (Network network = launcher.network(Hosts.BROKER + roles.size(), race.has(Setting.WAN))) {
       launch(network);
       impair(network);
       warmUp();
@@ -71,7 +72,13 @@ final class Trial {
   }
 
   private void launch(Network network) throws IOException, InterruptedException, TrialFailure {
-    if (heat.entrant().kind() == Entrant.Kind.BROKER) {
+    if (race.has(Setting.WAN)) {
+      if (Wan.roundTripMs(race) > 0) {
+        launch(network, Wan.MIDDLE, Role.DELAY_LINE, 0);
+      }
+      launch(network, Wan.NEAR_GATEWAY, Role.BROKER, 0);
+      launch(network, Wan.FAR_GATEWAY, Role.BROKER, 1);
+    } else if (heat.entrant().kind() == Entrant.Kind.BROKER) {
       launch(network, Hosts.BROKER, Role.BROKER, 0);
     }
     for (int i = 0; i < roles.size(); i++) {
@@ -95,15 +102,25 @@ final class Trial {
         network.impair("wire", host);
       }
     }
-    for (Setting setting : List.of(Setting.LOSS, Setting.RATE)) {
-      for (int i = 0; race.has(setting) && i < race.number(Setting.SUBSCRIBERS); i++) {
-        network.impair(setting.key(), Hosts.FIRST_SUBSCRIBER + i, race.text(setting));
+    if (race.has(Setting.WAN)) {
+      WanPath.impair(network, race);
+    } else {
+      for (Setting setting : List.of(Setting.LOSS, Setting.RATE)) {
+        for (int i = 0; race.has(setting) && i < race.number(Setting.SUBSCRIBERS); i++) {
+          network.impair(setting.key(), Hosts.FIRST_SUBSCRIBER + i, race.text(setting));
+        }
       }
     }
-    if (workload == Workload.TCP) {
+    if (roles.contains(Role.TCP_SOURCE)) {
+      if (race.has(Setting.WAN)) {
+        WanPath.route(network, race);
+      }
       try {
         network.run(
-            tcpSource(), "ip", "route", "replace", Hosts.SUBNET, "dev", "eth0", "congctl", "cubic");
+            tcpSource(),
+            "sh",
+            "-ec",
+            "ip route replace $(ip route show " + Hosts.SUBNET + ") congctl cubic");
       } catch (IOException e) {
         notes.add("cubic is not available");
       }
@@ -132,12 +149,12 @@ final class Trial {
     Thread.sleep(heat.measure().toMillis());
     Snapshot end = ask(command);
     figures = workload.figures(race, start, end);
-    if (workload == Workload.TCP) {
+    if (roles.contains(Role.TCP_SOURCE)) {
       String sockets = network.run(tcpSource(), "ss", "--tcp", "--info");
       Matcher used = CONGESTION_CONTROL.matcher(sockets);
       notes.add("TCP used " + (used.find() ? used.group(1) : "an unknown congestion control"));
     }
-    if (end.deliveries() == start.deliveries()) {
+    if (end.deliveries() == start.deliveries() && workload != Workload.TCP_ALONE) {
       throw new TrialFailure("stalled: nothing arrived while it was measured");
     }
     if (end.has(Sample.SLOWLY_RECEIVED) && end.sum(Sample.SLOWLY_RECEIVED) == 0) {

@@ -5,6 +5,7 @@ import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
+import io.fjm2.race.Wan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -17,6 +18,7 @@ enum Workload {
   THROUGHPUT(Role.SUBSCRIBER, Role.PUBLISHER),
   LATENCY(Role.ECHO, Role.PING),
   TCP(Role.TCP_SINK, Role.PUBLISHER, Role.TCP_SOURCE),
+  TCP_ALONE(Role.TCP_SINK, Role.TCP_SOURCE),
   PRIORITY(Role.PRIORITY_SUBSCRIBER, Role.PRIORITY_PUBLISHER),
   SLOW_CONSUMER(Role.SUBSCRIBER, Role.PACED_PUBLISHER, Role.SLOW_SUBSCRIBER);
 
@@ -49,8 +51,16 @@ enum Workload {
           case THROUGHPUT, SLOW_CONSUMER -> List.of();
           case LATENCY -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS, Setting.TRANSACTION);
           case TCP -> List.of(Setting.SUBSCRIBERS);
+          case TCP_ALONE -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS);
           case PRIORITY -> List.of(Setting.SHAPE);
         };
+    if (race.has(Setting.WAN)
+        && (race.has(Setting.SUBSCRIBERS)
+            || roles(race).size() > Wan.MAX_CLIENTS
+            || (race.has(Setting.LOSS) && Wan.roundTripMs(race) == 0))) {
+      throw new IllegalArgumentException(
+          "A WAN takes one subscriber and two other clients, and loss only with a round trip.");
+    }
     for (Setting setting : unfit) {
       if (race.has(setting)) {
         throw new IllegalArgumentException(
@@ -83,6 +93,7 @@ enum Workload {
         double tcp = end.perSecondSince(start, Sample.TCP_BYTES);
         figures.put(Figure.TCP_SHARE, 100 * tcp / (tcp + bytesPerSecond));
       }
+      case TCP_ALONE -> bytesPerSecond = end.perSecondSince(start, Sample.TCP_BYTES);
       case PRIORITY -> {
         double urgentNs = latencyNs(end, Topic.URGENT, 99);
         double bulkNs = latencyNs(end, Topic.DATA, 99);
@@ -101,7 +112,7 @@ enum Workload {
     if (race.has(Setting.RATE) && this != LATENCY) {
       figures.put(Figure.GOODPUT, bytesPerSecond * Byte.SIZE / 1e6);
     }
-    if (race.has(Setting.RATE) || race.has(Setting.LOSS)) {
+    if ((race.has(Setting.RATE) || race.has(Setting.LOSS)) && !race.has(Setting.WAN)) {
       double repairs = end.perSecondSince(start, Sample.REPAIR_PACKETS);
       double data = end.perSecondSince(start, Sample.DATA_PACKETS);
       figures.put(Figure.REPAIR_SHARE, 100 * repairs / (data + repairs));

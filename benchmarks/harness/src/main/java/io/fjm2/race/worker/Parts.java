@@ -9,6 +9,7 @@ import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
+import io.fjm2.race.Wan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,13 @@ final class Parts {
       Role role, int number, Contender contender, Case race, Map<String, String> options)
       throws Exception {
     if (role == Role.BROKER) {
-      contender.startBroker();
+      contender.startBroker(options);
+      return List.of();
+    }
+    if (role == Role.DELAY_LINE) {
+      for (int port : List.of(Wan.FJM2D_PORT, Wan.VXLAN_PORT)) {
+        DelayLine.start(Wan.roundTripMs(race), Wan.NEAR_ADDRESS, Wan.FAR_ADDRESS, port);
+      }
       return List.of();
     }
     if (role == Role.TCP_SOURCE) {
@@ -75,7 +82,8 @@ final class Parts {
               new Publisher(source(Topic.URGENT, URGENT, 9, 0), pace));
       case PING -> List.of(relay(Topic.REPLY, Topic.DATA, data, true));
       case ECHO -> List.of(relay(Topic.DATA, Topic.REPLY, data, false));
-      case BROKER, TCP_SOURCE -> throw new IllegalArgumentException(role + " is no client");
+      case BROKER, DELAY_LINE, TCP_SOURCE ->
+          throw new IllegalArgumentException(role + " is no client");
     };
   }
 

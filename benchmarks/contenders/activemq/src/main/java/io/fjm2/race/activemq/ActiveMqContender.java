@@ -5,6 +5,7 @@ import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
 import io.fjm2.race.Hosts;
 import io.fjm2.race.Pairs;
+import io.fjm2.race.Wan;
 import io.fjm2.race.jms.JmsClient;
 import jakarta.jms.JMSException;
 import java.util.LinkedHashMap;
@@ -17,10 +18,10 @@ import org.apache.activemq.broker.region.policy.VMPendingSubscriberMessageStorag
 
 /** ActiveMQ Classic, with OpenWire. Its options are those of its client's URL. */
 public final class ActiveMqContender implements Contender {
-  private static final String URL = "tcp://" + Hosts.address(Hosts.BROKER) + ":61616";
+  private static final String URL = "tcp://" + Hosts.broker() + ":61616";
 
   @Override
-  public void startBroker() throws Exception {
+  public void startBroker(Map<String, String> options) throws Exception {
     PolicyEntry policy = new PolicyEntry();
     policy.setProducerFlowControl(true);
     policy.setMemoryLimit(16 << 20);
@@ -30,10 +31,18 @@ public final class ActiveMqContender implements Contender {
     BrokerService broker = new BrokerService();
     broker.setPersistent(false);
     broker.setUseJmx(false);
-    broker.setAdvisorySupport(false);
+    broker.setBrokerName(Hosts.broker());
+    // A network of brokers learns of consumers through advisories.
+    broker.setAdvisorySupport(System.getProperty(Wan.GATEWAY) != null);
     broker.setUseShutdownHook(false);
     broker.setDestinationPolicy(policies);
-    broker.addConnector(URL);
+    broker.addConnector("tcp://0.0.0.0:61616");
+    String peer = System.getProperty(Wan.PEER);
+    if (peer != null) {
+      broker
+          .addNetworkConnector("static:(tcp://" + peer + ":61616)")
+          .setPrefetchSize(Short.MAX_VALUE);
+    }
     broker.start();
   }
 

@@ -22,7 +22,7 @@ public final class ArtemisContender implements Contender {
   private static final String URL = "tcp://" + Hosts.address(Hosts.BROKER) + ":61616";
 
   @Override
-  public void startBroker() throws Exception {
+  public void startBroker(Map<String, String> options) throws Exception {
     Configuration configuration =
         new ConfigurationImpl()
             .setPersistenceEnabled(false)

@@ -8,10 +8,16 @@ import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Sample;
+import io.fjm2.race.Wan;
 import io.fjm2.race.jms.JmsClient;
+import io.fjm2.tunnel.Main;
 import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.FutureTask;
 import javax.naming.Context;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
@@ -25,10 +31,35 @@ public final class Fjm2Contender implements Contender {
     Properties environment = new Properties();
     environment.setProperty(
         Context.INITIAL_CONTEXT_FACTORY, "io.fjm2.jndi.Fjm2InitialContextFactory");
-    environment.setProperty(
-        Context.PROVIDER_URL, "fjm2://239.255.70.2:17002?" + Pairs.format(options, "&"));
+    environment.setProperty(Context.PROVIDER_URL, url(options));
     Object factory = new InitialContext(environment).lookup("ConnectionFactory");
     return new CountingClient((Fjm2ConnectionFactory) factory, race);
+  }
+
+  /** Runs fjm2d. The key is no secret: it never leaves the test network. */
+  @Override
+  public void startBroker(Map<String, String> options) throws IOException {
+    Path key =
+        Files.writeString(
+            Files.createTempFile(Path.of("/dev/shm"), "race", ".key"), "5a".repeat(32));
+    String[] arguments = {
+      "--lan=" + url(options) + "&interface=eth0",
+      "--key-file=" + key,
+      "--link-options=transport=" + options.get("transport"),
+      "--peer=" + System.getProperty(Wan.PEER, Wan.NEAR_ADDRESS)
+    };
+    new Thread(
+            new FutureTask<>(
+                () -> {
+                  Main.main(arguments);
+                  return true;
+                }),
+            "fjm2d")
+        .start();
+  }
+
+  private static String url(Map<String, String> options) {
+    return "fjm2://239.255.70.2:17002?" + Pairs.format(options, "&");
   }
 
   /** The common JMS driver, with the node's counters in its samples. */
