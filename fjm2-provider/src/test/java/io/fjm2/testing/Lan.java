@@ -24,11 +24,23 @@ public final class Lan implements AutoCloseable {
   private final Child holder;
 
   public Lan(int hosts) throws IOException {
+    this("lan", Integer.toString(hosts));
+  }
+
+  private Lan(String... shape) throws IOException {
     script = findScript().toString();
     holder =
-        new Child(List.of(script, "lan", Integer.toString(hosts), "sh", "-c", "echo built; cat"));
+        new Child(
+            Stream.of(List.of(script), List.of(shape), List.of("sh", "-c", "echo built; cat"))
+                .flatMap(List::stream)
+                .toList());
     await().until(() -> holder.out().contains("built") || !holder.isAlive());
     assumeTrue(holder.isAlive(), () -> "needs network namespaces: " + holder.err());
+  }
+
+  /** Returns three LANs whose gateways share a WAN, as {@code testnet wan} describes. */
+  public static Lan wan() throws IOException {
+    return new Lan("wan");
   }
 
   /**

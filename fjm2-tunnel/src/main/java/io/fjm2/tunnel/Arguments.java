@@ -53,7 +53,8 @@ final class Arguments {
   @Option(
       names = "--peer",
       paramLabel = "HOST:PORT",
-      split = ",",
+      split = "\\s*,\\s*",
+      splitSynopsisLabel = ",",
       description = "Another site's gateway. May be repeated.")
   List<InetSocketAddress> peers = new ArrayList<>();
 

@@ -70,7 +70,7 @@ public record CoreSettings(
   }
 
   static int streamId(int nodeId, int lane) {
-    return ((nodeId & ~LANE_BITS) ^ (lane / Lane.COUNT << 2)) | lane % Lane.COUNT;
+    return ((nodeId & ~LANE_BITS) ^ ((lane / Lane.COUNT) << 2)) | (lane % Lane.COUNT);
   }
 
   /** Returns the lane that an id of a node's family stands for, or -1 if none. */

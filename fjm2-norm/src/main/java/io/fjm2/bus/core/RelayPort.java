@@ -133,8 +133,8 @@ public final class RelayPort {
     return peer.downstream != null
         && peer.downstream.answered
         && peer.downstream.awaited.isEmpty()
-        && peer.upstream != null
-        && peer.upstream.grant != 0
-        && peer.upstream.inForce >= core.subscribing.lateThrough;
+        && (peer.upstream == null
+            ? !peer.relaying // a client that only subscribes
+            : peer.upstream.grant != 0 && peer.upstream.inForce >= core.subscribing.lateThrough);
   }
 }

@@ -147,7 +147,7 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
           .execute(
               () ->
                   current
-                      .writeAndFlush(Unpooled.wrappedBuffer(frames.array()))
+                      .writeAndFlush(Unpooled.wrappedBuffer(frames.flip()))
                       .addListener(unused -> queuedBytes.addAndGet(-size)));
     } catch (RejectedExecutionException closing) {
       queuedBytes.addAndGet(-size);

@@ -1,0 +1,2 @@
+/** Gateways, in real processes on separate hosts. */
+package io.fjm2.system.wan;
