@@ -1,5 +1,8 @@
 package io.fjm2.jndi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fjm2.Fjm2ConnectionFactory;
 import io.fjm2.api.Fjm2Url;
 import java.util.HashMap;
@@ -32,8 +35,7 @@ public final class Fjm2InitialContextFactory implements InitialContextFactory {
   public Context getInitialContext(@Nullable Hashtable<?, ?> environment) throws NamingException {
     Map<Object, Object> given = environment == null ? Map.of() : new HashMap<>(environment);
     Map<String, String> settings = new HashMap<>();
-    // A properties file keeps the spaces at the end of a line.
-    given.forEach((key, value) -> settings.put(key.toString().strip(), value.toString().strip()));
+    given.forEach((key, value) -> settings.put(text(key), text(value)));
 
     Map<String, Object> bindings = new TreeMap<>();
     Object factory =
@@ -56,5 +58,13 @@ public final class Fjm2InitialContextFactory implements InitialContextFactory {
       }
     }
     return new ReadOnlyContext(bindings, "", given);
+  }
+
+  /** JNDI reads its file as ISO-8859-1 and keeps trailing spaces, while people save UTF-8. */
+  private static String text(Object setting) {
+    String read = setting.toString();
+    String saved = new String(read.getBytes(ISO_8859_1), UTF_8);
+    boolean wasUtf8 = new String(saved.getBytes(UTF_8), ISO_8859_1).equals(read);
+    return (wasUtf8 ? saved : read).replace(Character.toString(0xFEFF), "").strip();
   }
 }

@@ -77,9 +77,12 @@ final class RunCipher {
       keyEpoch = counter >>> EPOCH_BITS;
       key = seal.key.derive(seal.purpose, run, keyEpoch);
     }
-    nonce.putLong(NONCE_BYTES - Long.BYTES, counter);
+    nonce.put(0, kind).putLong(NONCE_BYTES - Long.BYTES, counter);
     cipher.init(mode, key, new GCMParameterSpec(Byte.SIZE * Seal.TAG_BYTES, nonce.array()));
     associated.clear().put(kind).putLong(run).putLong(counter).putLong(recipient);
-    cipher.updateAAD(associated.array());
+    // The key and the nonce bind the whole header already, and the JDK is slow on associated data.
+    if (kind == Seal.FOR_ONE) {
+      cipher.updateAAD(associated.array());
+    }
   }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sealer {
   private final RunCipher cipher;
   private byte[] plain = {};
-  private byte[] sealed = {};
+  private byte[] sealed = new byte[Seal.OVERHEAD_BYTES];
 
   public Sealer(Seal seal) {
     cipher = new RunCipher(seal);
