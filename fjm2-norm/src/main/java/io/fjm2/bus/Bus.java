@@ -10,7 +10,9 @@ import io.fjm2.api.Options;
 import io.fjm2.bus.core.Audience;
 import io.fjm2.bus.core.Claims;
 import io.fjm2.bus.core.Lane;
+import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.Filter;
@@ -109,6 +111,16 @@ public final class Bus {
   }
 
   /**
+   * Returns a publisher that is ready to send, and whose messages {@link #close} does not wait for:
+   * for {@link Router#LINK_PREFIX links}, which confirm from end to end.
+   */
+  public Publisher newLinkPublisher() throws BusException {
+    Outflow outflow = node.core.newOutflow(null, audience -> {});
+    await(outflow::isReady);
+    return new Publisher(this, outflow, node.progress, sendTimeout, maxMessageSize);
+  }
+
+  /**
    * Subscribes, and returns once every later message of every reachable publisher will arrive.
    *
    * @param consumerName what a publisher that it holds back is told
@@ -117,29 +129,50 @@ public final class Bus {
   public Subscription subscribe(
       String pattern, Inbox inbox, @Nullable Filter filter, String consumerName)
       throws BusException {
-    checkUsable();
-    Subscription subscription;
+    Subscription subscription = beginSubscribing(pattern, inbox, filter, consumerName);
     try {
-      subscription =
-          node.core.subscribe(
-              inbox,
-              new SubscriptionSettings(
-                  pattern,
-                  filter,
-                  LogText.printable(consumerName),
-                  url.get(Options.MAX_BACKLOG),
-                  url.get(Options.SLOW_CONSUMER) == Options.SlowConsumer.DROP,
-                  losses));
-    } catch (IllegalStateException e) {
-      throw new BusException(BusException.Reason.LIMIT, e.getMessage(), e);
-    }
-    try {
-      await(() -> node.core.isInForce(pattern));
+      await(() -> isInForce(pattern));
       return subscription;
     } catch (BusException e) {
       subscription.close();
       throw e;
     }
+  }
+
+  /** Subscribes without waiting until the subscription {@link #isInForce}. */
+  public Subscription beginSubscribing(
+      String pattern, Inbox inbox, @Nullable Filter filter, String consumerName)
+      throws BusException {
+    checkUsable();
+    try {
+      return node.core.subscribe(
+          inbox,
+          new SubscriptionSettings(
+              pattern,
+              filter,
+              LogText.printable(consumerName),
+              url.get(Options.MAX_BACKLOG),
+              url.get(Options.SLOW_CONSUMER) == Options.SlowConsumer.DROP
+                  && !pattern.startsWith(Router.LINK_PREFIX),
+              losses));
+    } catch (IllegalStateException e) {
+      throw new BusException(BusException.Reason.LIMIT, e.getMessage(), e);
+    }
+  }
+
+  /** Says whether every reachable publisher knows that this node subscribes to a pattern. */
+  public boolean isInForce(String pattern) {
+    return node.core.isInForce(pattern);
+  }
+
+  /** Returns a number that changes whenever the set of topics that have subscribers may have. */
+  public long routesVersion() {
+    return node.core.routesVersion();
+  }
+
+  /** Returns the size of the largest message that the node accepts. */
+  public int maxMessageSize() {
+    return Math.min(maxMessageSize, node.settings.maxMessageSize());
   }
 
   /** Returns true as soon as some node, this one included, is known to want a topic. */

@@ -20,22 +20,29 @@ public final class BusException extends Exception {
     TAKEN,
     /** A close went ahead though a subscriber had not confirmed everything. */
     UNCONFIRMED,
+    /** Another node, such as the store, would not do what was asked. */
+    REFUSED,
+    /** What a request names does not exist. */
+    NOT_FOUND,
+    /** A request went out and had no answer in time, so it may yet take effect. */
+    IN_DOUBT,
     /** The thread was interrupted; its flag is set again. */
     INTERRUPTED
   }
 
   private final Reason reason;
 
-  BusException(Reason reason, String message) {
+  public BusException(Reason reason, String message) {
     this(reason, message, null);
   }
 
-  BusException(Reason reason, @Nullable String message, @Nullable Throwable cause) {
+  public BusException(Reason reason, @Nullable String message, @Nullable Throwable cause) {
     super(message, cause);
     this.reason = reason;
   }
 
-  static BusException interrupted(InterruptedException cause) {
+  /** Also sets the thread's interrupt flag again. */
+  public static BusException interrupted(InterruptedException cause) {
     Thread.currentThread().interrupt();
     return new BusException(Reason.INTERRUPTED, "Interrupted while waiting.", cause);
   }

@@ -71,6 +71,11 @@ public final class Publisher {
     send(topic, message, false);
   }
 
+  /** Queues a message if there is room now, and says whether there was. */
+  public boolean offer(String topic, Outgoing message) {
+    return bus.isUsable() && outflow.trySend(topic, message, false) != null;
+  }
+
   /** Queues a message and returns its confirmation. */
   public CompletableFuture<Void> sendConfirmed(String topic, Outgoing message) throws BusException {
     return send(topic, message, true);
@@ -134,7 +139,8 @@ public final class Publisher {
     return sent;
   }
 
-  private void checkSize(String what, long size) throws BusException {
+  /** Refuses a message or transaction that is over {@code maxMessageSize}. */
+  public void checkSize(String what, long size) throws BusException {
     if (size > maxMessageSize) {
       throw new BusException(
           BusException.Reason.TOO_LARGE,

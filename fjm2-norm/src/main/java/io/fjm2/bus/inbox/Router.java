@@ -5,6 +5,7 @@ import io.fjm2.api.Counters;
 import io.fjm2.api.LossEvent;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.message.PatternTree;
+import io.fjm2.bus.message.TopicNames;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +32,12 @@ public final class Router {
 
     void onLoss(LossEvent event, Set<LossListener> affected);
   }
+
+  /**
+   * Starts the topics of links, such as the store's: their two ends find and repair gaps
+   * themselves, so no loss is reported on them.
+   */
+  public static final String LINK_PREFIX = TopicNames.RESERVED_PREFIX + "link.";
 
   private final Lock lock;
   private final Listener listener;
@@ -101,8 +108,14 @@ public final class Router {
 
   /** Reports a loss to every subscription of these interests. */
   public void report(LossEvent event, Collection<LocalInterest> interests) {
-    report(
-        event, feedsOf(interests).map(feed -> feed.settings.losses()).collect(Collectors.toSet()));
+    Set<LossListener> affected =
+        feedsOf(interests)
+            .filter(feed -> !feed.interest.pattern.startsWith(LINK_PREFIX))
+            .map(feed -> feed.settings.losses())
+            .collect(Collectors.toSet());
+    if (!affected.isEmpty() || interests.isEmpty()) {
+      report(event, affected);
+    }
   }
 
   void report(LossEvent event, Set<LossListener> affected) {
