@@ -10,6 +10,7 @@ import io.fjm2.jms.client.Domain;
 import io.fjm2.jms.client.Fjm2Connection;
 import io.fjm2.jms.client.Settings;
 import io.fjm2.jms.context.Fjm2Context;
+import io.fjm2.store.EmbeddedStore;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSContext;
 import jakarta.jms.JMSException;
@@ -17,6 +18,7 @@ import jakarta.jms.QueueConnection;
 import jakarta.jms.QueueConnectionFactory;
 import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicConnectionFactory;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.Set;
@@ -48,6 +50,7 @@ public final class Fjm2ConnectionFactory
 
   private final transient Set<Fjm2Connection> connections = ConcurrentHashMap.newKeySet();
   private final transient AtomicBoolean toldOfCredentials = new AtomicBoolean();
+  private final transient EmbeddedStore store = new EmbeddedStore();
   private String url;
   private transient @Nullable Settings settings;
   private transient volatile @Nullable LossListener lossListener;
@@ -119,7 +122,13 @@ public final class Fjm2ConnectionFactory
     if (credentials && !toldOfCredentials.getAndSet(true)) {
       LOG.warn("The user name and password are ignored: FJM2 has no broker to check them.");
     }
-    Fjm2Connection connection = Fjm2Connection.open(settings(), domain, connections::remove);
+    Settings current = settings();
+    try {
+      store.use(current.url());
+    } catch (IOException e) {
+      throw Errors.causedBy(new JMSException(e.getMessage(), "STORE"), e);
+    }
+    Fjm2Connection connection = Fjm2Connection.open(current, domain, connections::remove);
     connections.add(connection);
     connection.setLossListener(lossListener);
     return connection;
@@ -180,8 +189,9 @@ public final class Fjm2ConnectionFactory
   }
 
   /**
-   * Closes this factory's connections, and ends at once any node that is left without one: after
-   * that no thread or socket remains. The factory can still make new connections.
+   * Closes this factory's connections and its embedded store, and ends at once any node that is
+   * left without one: after that no thread or socket remains. The factory can still make new
+   * connections.
    */
   @Override
   public void close() throws JMSException {
@@ -193,6 +203,7 @@ public final class Fjm2ConnectionFactory
         failure = failure == null ? e : failure;
       }
     }
+    store.release();
     Bus.closeIdleNodes();
     if (failure != null) {
       throw failure;

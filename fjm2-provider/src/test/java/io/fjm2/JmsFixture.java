@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class JmsFixture {
   static final long PATIENCE_MS = 10_000;
 
-  final String url = Urls.vm();
+  final String url = newUrl();
   private final List<Fjm2ConnectionFactory> factories = new ArrayList<>();
   Fjm2ConnectionFactory factory;
   Connection connection;
@@ -38,6 +38,14 @@ abstract class JmsFixture {
   interface Handler {
     void onMessage(Message message) throws Exception;
   }
+
+  /** Returns a private domain's URL, which may have options. */
+  String newUrl() {
+    return Urls.vm();
+  }
+
+  /** Returns once all that {@link #producer} has sent has arrived. */
+  void awaitArrival() throws JMSException {}
 
   @BeforeEach
   final void open() throws JMSException {
@@ -57,7 +65,7 @@ abstract class JmsFixture {
   }
 
   final Fjm2ConnectionFactory factory(String options) {
-    factories.add(new Fjm2ConnectionFactory(url + "?" + options));
+    factories.add(new Fjm2ConnectionFactory(url + (url.contains("?") ? "&" : "?") + options));
     return factories.get(factories.size() - 1);
   }
 
@@ -92,7 +100,8 @@ abstract class JmsFixture {
   }
 
   /** A topic's consumers in the sender's JVM have a message by the time that its send returns. */
-  static List<String> drain(MessageConsumer consumer) throws JMSException {
+  final List<String> drain(MessageConsumer consumer) throws JMSException {
+    awaitArrival();
     List<String> texts = new ArrayList<>();
     for (Message message = consumer.receiveNoWait();
         message != null;

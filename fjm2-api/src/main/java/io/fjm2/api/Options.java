@@ -94,7 +94,7 @@ public final class Options {
           "sendTimeout",
           "a time such as 500ms, 30s or 2m",
           "30s",
-          "How long a send waits for a slow consumer before it fails.",
+          "How long a send waits for a slow consumer, or for the store, before it fails.",
           Quantities::duration);
 
   public static final Option<SlowConsumer> SLOW_CONSUMER =
@@ -121,6 +121,13 @@ public final class Options {
           "",
           "Runs the domain's store in this JVM, on that folder. Implies durable=true.",
           text -> text);
+  public static final Option<Long> STORE_QUOTA =
+      define(
+          "storeQuota",
+          "a size such as 500MiB or 20GiB, or 0",
+          "0",
+          "How many bytes of messages the store may hold before it refuses sends; 0 for no limit.",
+          Quantities::bytes);
   public static final Option<Boolean> CLOSE_IN_LISTENER =
       flag(
           "closeInListener",

@@ -2,6 +2,7 @@ package io.fjm2.jms;
 
 import io.fjm2.bus.BusException;
 import jakarta.jms.InvalidClientIDException;
+import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.ResourceAllocationException;
 
@@ -24,6 +25,7 @@ public final class Errors {
           case CLOSED -> new jakarta.jms.IllegalStateException(text, code);
           case TIMEOUT, LIMIT, TOO_LARGE -> new ResourceAllocationException(text, code);
           case TAKEN -> new InvalidClientIDException(text, code);
+          case NOT_FOUND -> new InvalidDestinationException(text, code);
           default -> new JMSException(text, code);
         },
         cause);
@@ -42,7 +44,7 @@ public final class Errors {
   public static JMSException needsStore(String features) {
     return new JMSException(
         features
-            + " need a store, which this domain does not have: use a topic or a temporary queue.",
+            + " need a store: add storeDir=DIR to one node's URL, or run `fjm2.jar store DIR`, and add durable=true to all others.",
         "NO_STORE");
   }
 }

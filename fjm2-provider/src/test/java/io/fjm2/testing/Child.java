@@ -86,6 +86,12 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  /** Ends it as kill -9 does, and returns once it is gone. */
+  public void kill() throws InterruptedException {
+    process.toHandle().destroyForcibly();
+    awaitExit();
+  }
+
   public void tell(String line) throws IOException {
     process.getOutputStream().write((line + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();

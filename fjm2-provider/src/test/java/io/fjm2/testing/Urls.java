@@ -14,6 +14,11 @@ public final class Urls {
     return "fjm2://vm:" + PORTS.incrementAndGet();
   }
 
+  /** Takes a URL with a query. Nodes that ask for different buffers are not shared, but for vm. */
+  public static String onAnotherNode(String url) {
+    return url + "&receiveBuffer=3MiB";
+  }
+
   public static String localhost() {
     return "fjm2://localhost:" + PORTS.incrementAndGet();
   }

@@ -9,7 +9,8 @@ import picocli.CommandLine.Parameters;
 final class DestinationArgument {
   @Parameters(
       paramLabel = "DEST",
-      description = "A topic, such as prices.usd; sub also takes the wildcards * and >.")
+      description =
+          "A topic, such as prices.usd, or queue:NAME; sub also takes the wildcards * and >.")
   private String text = "";
 
   Destination resolve(Session session) throws JMSException {

@@ -1,9 +1,11 @@
 package io.fjm2.cli;
 
 import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
+import static jakarta.jms.DeliveryMode.PERSISTENT;
 
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.Options;
+import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -18,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
@@ -49,6 +52,12 @@ final class Pub implements Callable<Integer> {
       converter = NonNegative.class,
       description = "Milliseconds until a message expires. Default: never.")
   private long timeToLiveMs;
+
+  @Option(
+      names = "--persistent",
+      description =
+          "Send PERSISTENT messages, which a durable domain's store has on disk when pub exits.")
+  private boolean persistent;
 
   record Property(String name, Object value) {}
 
@@ -91,23 +100,62 @@ final class Pub implements Callable<Integer> {
 
   @Override
   public Integer call() throws JMSException, IOException {
+    Outcome outcome = new Outcome();
     // Closing waits until the messages have arrived, and throws if they have not.
     try (Connection connection = url.newFactory().createConnection()) {
       Session session = connection.createSession();
       MessageProducer producer = session.createProducer(destination.resolve(session));
-      producer.setDeliveryMode(NON_PERSISTENT);
+      producer.setDeliveryMode(persistent ? PERSISTENT : NON_PERSISTENT);
       producer.setPriority(priority);
       producer.setTimeToLive(timeToLiveMs);
-      TextMessage message = session.createTextMessage();
-      for (Property property : properties) {
-        message.setObjectProperty(property.name(), property.value());
-      }
+      TextMessage message = newMessage(session);
       Lines lines = new Lines(System.in, Fjm2Url.parse(url.text).get(Options.MAX_MESSAGE_SIZE));
       for (String line = lines.next(); line != null; line = lines.next()) {
-        message.setText(line);
-        producer.send(message);
+        if (persistent) {
+          // The sends overlap their waits, so each needs a message of its own.
+          message = newMessage(session);
+          message.setText(line);
+          producer.send(message, outcome);
+          outcome.check();
+        } else {
+          message.setText(line);
+          producer.send(message);
+        }
       }
     }
+    outcome.check();
     return 0;
+  }
+
+  private TextMessage newMessage(Session session) throws JMSException {
+    TextMessage message = session.createTextMessage();
+    for (Property property : properties) {
+      message.setObjectProperty(property.name(), property.value());
+    }
+    return message;
+  }
+
+  /** Keeps the first failure of the PERSISTENT sends. */
+  private static final class Outcome implements CompletionListener {
+    private long confirmed;
+    private volatile @Nullable IOException failure;
+
+    @Override
+    public void onCompletion(Message message) {
+      confirmed++;
+    }
+
+    @Override
+    public void onException(Message message, Exception cause) {
+      if (failure == null) {
+        failure = new IOException("Line " + (confirmed + 1) + ": " + cause.getMessage(), cause);
+      }
+    }
+
+    void check() throws IOException {
+      if (failure != null) {
+        throw failure;
+      }
+    }
   }
 }

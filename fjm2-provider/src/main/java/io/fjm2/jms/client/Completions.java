@@ -3,6 +3,7 @@ package io.fjm2.jms.client;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.jms.Errors;
+import io.fjm2.jms.Waits;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;

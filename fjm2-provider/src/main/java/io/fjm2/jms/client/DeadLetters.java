@@ -19,24 +19,32 @@ final class DeadLetters {
 
   private DeadLetters() {}
 
-  static void setAside(Fjm2Session session, Envelope envelope) {
+  /** Publishes a message that the store does not hold. */
+  static void publish(Fjm2Session session, Envelope envelope) {
+    try {
+      Fjm2Message letter = write(session, envelope, "the topic " + TOPIC);
+      if (!envelope.topic().equals(TOPIC.address())) {
+        session.sender().sendAside(TOPIC, letter);
+      }
+    } catch (JMSException e) {
+      LOG.warn("The message could not be published on {}: {}", TOPIC, e.getMessage());
+    }
+  }
+
+  /** Logs and counts a message, and returns it marked with where it came from. */
+  static Fjm2Message write(Fjm2Session session, Envelope envelope, String place)
+      throws JMSException {
     Fjm2Message message = Messages.received(envelope, session);
     LOG.warn(
-        "Setting aside {} after {} deliveries (option maxRedeliveries); subscribe to {} to get such messages.",
+        "Setting aside {} after {} deliveries (option maxRedeliveries); such messages go to {}.",
         message,
         envelope.redeliveries(),
-        TOPIC);
+        place);
     session.connection.bus.counters().increment(Counter.POISON_MESSAGES);
-    if (envelope.topic().equals(TOPIC.address())) {
-      return;
-    }
-    try {
-      message.annotate("JMS_FJM2_OriginalDestination", envelope.topic());
-      message.annotate(
-          "JMS_FJM2_OriginalMessageID", Head.messageId(envelope.origin(), envelope.id()));
-      session.sender().sendAside(TOPIC, message);
-    } catch (JMSException e) {
-      LOG.warn("{} could not be published on {}: {}", message, TOPIC, e.getMessage());
-    }
+    message.annotate(
+        "JMS_FJM2_OriginalDestination", Fjm2Destination.at(envelope.topic()).toString());
+    message.annotate(
+        "JMS_FJM2_OriginalMessageID", Head.messageId(envelope.origin(), envelope.id()));
+    return message;
   }
 }

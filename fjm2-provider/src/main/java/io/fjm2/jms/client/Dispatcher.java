@@ -1,6 +1,7 @@
 package io.fjm2.jms.client;
 
 import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.jms.Waits;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -9,6 +9,7 @@ import io.fjm2.api.LossListener;
 import io.fjm2.bus.Bus;
 import io.fjm2.bus.BusException;
 import io.fjm2.jms.Errors;
+import io.fjm2.store.client.Link;
 import jakarta.jms.ConnectionConsumer;
 import jakarta.jms.ConnectionMetaData;
 import jakarta.jms.Destination;
@@ -24,6 +25,7 @@ import jakarta.jms.TopicConnection;
 import jakarta.jms.TopicSession;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -49,12 +51,14 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
   final Object identity = new Object();
 
   private final Domain domain;
+  private final Object linking = new Object();
   private final Consumer<Fjm2Connection> onClosed;
   private final Set<Fjm2Session> sessions = new LinkedHashSet<>();
   private final CompletableFuture<Void> closure = new CompletableFuture<>();
   private final AtomicReference<@Nullable JMSException> fault = new AtomicReference<>();
   private volatile @Nullable ExceptionListener exceptionListener;
   private volatile @Nullable String clientId;
+  private volatile @Nullable Link link;
   private volatile boolean used;
   private volatile boolean closed;
   private boolean started;
@@ -139,6 +143,30 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
           mode + " is not a session mode: use a constant of Session, such as AUTO_ACKNOWLEDGE.");
     }
     return mode == SESSION_TRANSACTED ? AUTO_ACKNOWLEDGE : mode;
+  }
+
+  /** Returns the link to the store, which is made when first needed. */
+  Link link() throws JMSException {
+    Link known = link;
+    if (known != null) {
+      return known;
+    }
+    synchronized (linking) {
+      checkOpen();
+      try {
+        if (link == null) {
+          link =
+              Link.open(bus, settings.url(), clientIdOrEmpty(), cause -> fail(Errors.from(cause)));
+        }
+        return link;
+      } catch (BusException e) {
+        throw Errors.from(e);
+      }
+    }
+  }
+
+  String clientIdOrEmpty() {
+    return Objects.requireNonNullElse(clientId, "");
   }
 
   synchronized void forget(Fjm2Session session) {
@@ -259,12 +287,24 @@ public final class Fjm2Connection implements TopicConnection, QueueConnection {
       closed = true;
       sessions().forEach(Fjm2Session::end);
       temporaries.close();
-      bus.close();
+      try {
+        closeLink();
+      } finally {
+        bus.close();
+      }
     } catch (BusException e) {
       throw Errors.from(e);
     } finally {
       onClosed.accept(this);
       closure.complete(null);
+    }
+  }
+
+  private void closeLink() throws BusException {
+    synchronized (linking) {
+      if (link != null) {
+        link.close();
+      }
     }
   }
 

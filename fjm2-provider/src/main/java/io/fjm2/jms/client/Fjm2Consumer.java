@@ -10,6 +10,7 @@ import io.fjm2.jms.Errors;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.Messages;
 import io.fjm2.jms.selector.Selector;
+import io.fjm2.store.wire.Definition;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageFormatException;
@@ -18,13 +19,12 @@ import jakarta.jms.Queue;
 import jakarta.jms.QueueReceiver;
 import jakarta.jms.Topic;
 import jakarta.jms.TopicSubscriber;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A subscriber to a topic, or a receiver from a temporary queue. */
+/** A subscriber to a topic, or a receiver from a queue. */
 public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
   public static final long FOR_EVER = Long.MAX_VALUE;
 
@@ -49,7 +49,8 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
       Fjm2Session session,
       Fjm2Destination destination,
       @Nullable String selectorText,
-      boolean noLocal)
+      boolean noLocal,
+      @Nullable Definition stored)
       throws JMSException {
     this.session = session;
     this.destination = destination;
@@ -57,7 +58,10 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
     this.noLocal = noLocal;
     maxRedeliveries = session.connection.settings.maxRedeliveries();
     unacknowledged = session.unacknowledged;
-    source = open(session, destination, this.selectorText, noLocal);
+    source =
+        stored != null
+            ? StoreSource.open(session, stored)
+            : open(session, destination, this.selectorText, noLocal);
   }
 
   private static Source open(
@@ -121,7 +125,17 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
 
   private @Nullable Message next(long timeoutNs) throws JMSException {
     Envelope envelope = take(timeoutNs);
-    return envelope == null ? null : Messages.received(envelope, session);
+    if (envelope == null) {
+      return null;
+    }
+    onConsumed();
+    return Messages.received(envelope, session);
+  }
+
+  private void onConsumed() {
+    if (unacknowledged == null) {
+      source.onConsumed();
+    }
   }
 
   /**
@@ -137,10 +151,11 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
       if (body == null) {
         throw new MessageFormatException("The message has no body: take it with receive.");
       }
+      onConsumed();
       return body;
     } catch (MessageFormatException e) {
       if (unacknowledged == null) {
-        source.giveBack(List.of(envelope));
+        source.giveBack(envelope, false);
       }
       throw e;
     }
@@ -164,11 +179,17 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
   private @Nullable Envelope awaitMessage(long timeoutNs)
       throws InterruptedException, JMSException {
     long start = System.nanoTime();
+    boolean caughtUp = false;
     for (long leftNs = timeoutNs; ; ) {
       Envelope entry = session.dispatcher.isClosed() ? null : source.subscription.take(leftNs);
       if (entry == null) {
         session.connection.checkNotFailed();
-        return null;
+        if (caughtUp || !source.catchUp()) {
+          return null;
+        }
+        caughtUp = true;
+        leftNs = 0;
+        continue;
       }
       Envelope message = admit(entry);
       if (message != null) {
@@ -185,12 +206,11 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
     if (message == null) {
       return null;
     }
-    if (message.redeliveries() > maxRedeliveries) {
-      DeadLetters.setAside(session, message);
+    if (message.redeliveries() > maxRedeliveries && source.setAside(session, message)) {
       return null;
     }
     if (unacknowledged != null) {
-      unacknowledged.add(source, message);
+      source.keep(message, unacknowledged);
     }
     return message;
   }
@@ -210,7 +230,9 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
     }
     // JMS 8.7: where the application does not acknowledge, a failure means redelivery at once.
     if (unacknowledged == null && (failed || session.recoveredInListener)) {
-      source.giveBack(List.of(message.redelivered()));
+      source.giveBack(message, true);
+    } else {
+      onConsumed();
     }
   }
 
@@ -258,6 +280,9 @@ public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
   public void close() {
     stopDelivery();
     session.dispatcher.awaitIdle();
+    if (!closed) {
+      source.awaitClosed();
+    }
     closed = true;
     session.forget(this);
   }

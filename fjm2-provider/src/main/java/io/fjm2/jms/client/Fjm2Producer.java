@@ -31,6 +31,7 @@ final class Fjm2Producer implements TopicPublisher, QueueSender {
     this.destination = destination == null ? null : Fjm2Destination.of(destination);
     if (this.destination != null) {
       this.destination.checkSendable();
+      session.connection.settings.checkUsable(this.destination);
     }
   }
 

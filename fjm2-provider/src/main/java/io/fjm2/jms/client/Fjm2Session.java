@@ -9,6 +9,7 @@ import io.fjm2.jms.Errors;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.ObjectPolicy;
 import io.fjm2.jms.message.Receipt;
+import io.fjm2.store.wire.Definition;
 import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageListener;
@@ -29,6 +30,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
 
   final Dispatcher dispatcher = new Dispatcher();
   final Completions completions;
+  final StoredDeliveries stored = new StoredDeliveries();
 
   /** Null where messages are acknowledged as they are delivered. */
   final @Nullable Unacknowledged unacknowledged;
@@ -68,8 +70,19 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
   public Fjm2Consumer createConsumer(
       Destination destination, @Nullable String selector, boolean noLocal) throws JMSException {
     checkOpen();
-    Fjm2Consumer consumer =
-        new Fjm2Consumer(this, Fjm2Destination.of(destination), selector, noLocal);
+    Fjm2Destination source = Fjm2Destination.of(destination);
+    return newConsumer(
+        source, selector, noLocal, source.needsStore() ? defineQueue(source, selector) : null);
+  }
+
+  @Override
+  Fjm2Consumer newConsumer(
+      Fjm2Destination destination,
+      @Nullable String selector,
+      boolean noLocal,
+      @Nullable Definition inStore)
+      throws JMSException {
+    Fjm2Consumer consumer = new Fjm2Consumer(this, destination, selector, noLocal, inStore);
     synchronized (consumers) {
       if (!closed) {
         consumers.add(consumer);
@@ -113,6 +126,11 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     checkOpen();
     if (unacknowledged != null && mode == CLIENT_ACKNOWLEDGE) {
       unacknowledged.acknowledge();
+      try {
+        stored.acknowledge();
+      } catch (BusException e) {
+        throw Errors.from(e);
+      }
     }
   }
 
@@ -122,6 +140,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
       throw Errors.illegalState("The session is transacted: call rollback instead of recover.");
     }
     if (unacknowledged != null) {
+      stored.giveBack();
       unacknowledged.redeliver();
     } else if (dispatcher.isCurrentThread()) {
       recoveredInListener = true;
@@ -132,14 +151,14 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
   public void commit() throws JMSException {
     Unacknowledged received = beginSettling("commit");
     CompletableFuture<Void> confirmation;
+    boolean isStored = false;
     try {
-      confirmation = sender().commit();
+      isStored = sender().commitStored();
+      confirmation = sender().commitLive();
     } catch (BusException e) {
-      received.giveBack();
-      throw Errors.causedBy(
-          new TransactionRolledBackException(
-              "The transaction was rolled back. " + e.getMessage(), e.reason().name()),
-          e);
+      throw isStored ? halfCommitted(received, e) : notCommitted(received, e);
+    } finally {
+      sender().rollback();
     }
     received.acknowledge();
     try {
@@ -151,10 +170,33 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     }
   }
 
+  /** Should the store take a commit that is in doubt after all, it ignores what is given back. */
+  private JMSException notCommitted(Unacknowledged received, BusException cause) {
+    stored.giveBack();
+    received.giveBack();
+    return cause.reason() == BusException.Reason.IN_DOUBT
+        ? Errors.from(cause)
+        : Errors.causedBy(
+            new TransactionRolledBackException(
+                "The transaction was rolled back. " + cause.getMessage(), cause.reason().name()),
+            cause);
+  }
+
+  private static JMSException halfCommitted(Unacknowledged received, BusException cause) {
+    received.acknowledge();
+    return Errors.causedBy(
+        new JMSException(
+            "The store has committed the transaction, but subscribers that it does not feed will miss it. "
+                + cause.getMessage(),
+            "COMMITTED"),
+        cause);
+  }
+
   @Override
   public void rollback() throws JMSException {
     Unacknowledged received = beginSettling("roll back");
     sender().rollback();
+    stored.giveBack();
     received.redeliver();
   }
 
@@ -201,6 +243,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     dispatcher.awaitIdle();
     completions.awaitAll();
     end();
+    stored.sync();
   }
 
   /**
@@ -211,6 +254,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     beginClose();
     completions.close();
     if (unacknowledged != null) {
+      stored.giveBack();
       unacknowledged.giveBack();
     }
     connection.forget(this);

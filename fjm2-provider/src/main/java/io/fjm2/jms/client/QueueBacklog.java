@@ -4,8 +4,6 @@ import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.message.Envelope;
-import io.fjm2.bus.message.Origin;
-import io.fjm2.bus.message.Style;
 import io.fjm2.jms.selector.Selector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,9 +20,6 @@ import org.jspecify.annotations.Nullable;
  * consumer ahead of time: a consumer's subscription only gets a bell, on which it comes to look.
  */
 final class QueueBacklog {
-  private static final Envelope BELL =
-      new Envelope(new Origin(0, ""), "", Style.PLAIN, 0, 0, new byte[0], 0, null, 0);
-
   private final Subscription feed;
   private final int maxBytes;
   private final Counters counters;
@@ -112,7 +107,7 @@ final class QueueBacklog {
     void ring() {
       if (!rung) {
         rung = true;
-        subscription.requeue(List.of(BELL));
+        subscription.requeue(BELL);
       }
     }
 

@@ -36,6 +36,10 @@ public final class Sender {
   private final Publisher publisher;
   private final Settings settings;
   private final @Nullable Transaction transaction;
+
+  /** Null in a domain without a store. */
+  private final @Nullable StoreSender store;
+
   private final Style[] lastStyleOfKind = new Style[Messages.KINDS];
   private Outgoing outgoing;
   private ByteWriter scratch = new ByteWriter();
@@ -49,6 +53,7 @@ public final class Sender {
     settings = connection.settings;
     publisher = bus.newPublisher(session.dispatcher.inbox);
     transaction = transacted ? new Transaction(settings.maxMessageSize()) : null;
+    store = settings.durable() ? new StoreSender(connection, publisher) : null;
     outgoing = new Outgoing();
     outgoing.localSender = connection.identity;
     Arrays.fill(lastStyleOfKind, Style.PLAIN);
@@ -88,13 +93,20 @@ public final class Sender {
   /** Sends at once, whatever transaction is open, and without waiting for confirmation. */
   @SuppressWarnings("FutureReturnValueIgnored") // there is none
   void sendAside(Fjm2Destination destination, Fjm2Message message) throws JMSException {
-    Delivery delivery =
-        Delivery.DEFAULT.with(message.getJMSDeliveryMode(), message.getJMSPriority(), 0);
     try {
-      submit(destination, message, delivery, false, null);
+      submit(destination, message, asideOf(message), false, null);
     } catch (BusException e) {
       throw Errors.from(e);
     }
+  }
+
+  /** Returns a received message as a new one, which is valid until the session's next send. */
+  Outgoing encodeAside(Fjm2Message message) throws JMSException {
+    return prepare(message, asideOf(message));
+  }
+
+  private static Delivery asideOf(Fjm2Message message) throws JMSException {
+    return Delivery.DEFAULT.with(message.getJMSDeliveryMode(), message.getJMSPriority(), 0);
   }
 
   private @Nullable CompletableFuture<Void> submit(
@@ -105,14 +117,18 @@ public final class Sender {
       @Nullable Transaction within)
       throws JMSException, BusException {
     destination.checkSendable();
+    settings.checkUsable(destination);
     if (destination.isTemporary()) {
       checkExists(destination);
     }
     Outgoing out = prepare(message, delivery);
     try {
       CompletableFuture<Void> confirmation = null;
+      boolean isStored = store != null && store.isStored(destination, delivery.persistent());
       if (within != null) {
-        within.add(destination.address(), out);
+        within.add(destination, out, isStored);
+      } else if (store != null && isStored) {
+        confirmation = store.send(destination, out, confirmed);
       } else if (confirmed) {
         confirmation = publisher.sendConfirmed(destination.address(), out);
       } else {
@@ -166,9 +182,18 @@ public final class Sender {
     }
   }
 
-  /** Hands the transaction's messages to the bus, or none of them; null if there were none. */
-  @Nullable CompletableFuture<Void> commit() throws BusException {
-    return Objects.requireNonNull(transaction).commit(publisher);
+  /** Commits what the transaction sends to the store and has consumed from it, if anything. */
+  boolean commitStored() throws JMSException, BusException {
+    Transaction.Part part = Objects.requireNonNull(transaction).stored;
+    return store != null && store.commit(session.stored, part.addresses(), part.messages());
+  }
+
+  /**
+   * Hands the transaction's other messages to the bus, or none of them; null if there were none.
+   */
+  @Nullable CompletableFuture<Void> commitLive() throws BusException {
+    Transaction.Part part = Objects.requireNonNull(transaction).live;
+    return part.messages().isEmpty() ? null : publisher.commit(part.addresses(), part.messages());
   }
 
   void rollback() {

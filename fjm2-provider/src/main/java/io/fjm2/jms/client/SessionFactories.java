@@ -1,6 +1,7 @@
 package io.fjm2.jms.client;
 
 import io.fjm2.api.Options;
+import io.fjm2.bus.BusException;
 import io.fjm2.jms.Errors;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.Fjm2BytesMessage;
@@ -10,6 +11,9 @@ import io.fjm2.jms.message.Fjm2ObjectMessage;
 import io.fjm2.jms.message.Fjm2StreamMessage;
 import io.fjm2.jms.message.Fjm2TextMessage;
 import io.fjm2.jms.selector.Selector;
+import io.fjm2.store.client.Request;
+import io.fjm2.store.wire.Definition;
+import io.fjm2.store.wire.QueueName;
 import jakarta.jms.BytesMessage;
 import jakarta.jms.Destination;
 import jakarta.jms.InvalidDestinationException;
@@ -38,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * The half of a session that only makes things: messages, destinations, producers and consumers.
  */
 abstract class SessionFactories implements TopicSession, QueueSession {
+  private static final int MAX_NAME_LENGTH = 255;
+
   final Fjm2Connection connection;
   private final Domain domain;
 
@@ -61,12 +67,61 @@ abstract class SessionFactories implements TopicSession, QueueSession {
     domain.require(needed);
   }
 
-  /** Reports what else is wrong with the call first: that would stay wrong with a store. */
-  private JMSException needsStore(Topic topic, @Nullable String selector) throws JMSException {
+  /** Makes a consumer, which the store feeds if it is told what to open there. */
+  abstract Fjm2Consumer newConsumer(
+      Fjm2Destination destination,
+      @Nullable String selector,
+      boolean noLocal,
+      @Nullable Definition inStore)
+      throws JMSException;
+
+  /** Checks the use of a lasting queue, and returns what to ask the store for. */
+  final Definition defineQueue(Fjm2Destination queue, @Nullable String selector)
+      throws JMSException {
+    String checked = checkSource(queue, selector);
+    connection.settings.checkUsable(queue);
+    return Definition.ofQueue(queue.toString(), checked);
+  }
+
+  /** Returns the selector, or an empty text for none. */
+  private static String checkSource(Fjm2Destination source, @Nullable String selector)
+      throws JMSException {
+    source.checkReceivable();
+    return selector == null || Selector.parse(selector, null) == null ? "" : selector;
+  }
+
+  /** Reports a missing store last: whatever else is wrong would stay wrong with one. */
+  private Fjm2Consumer subscribe(
+      QueueName.Kind kind,
+      boolean shared,
+      Topic topic,
+      String name,
+      @Nullable String selector,
+      boolean noLocal)
+      throws JMSException {
     checkOpenFor(Domain.TOPICS);
-    Fjm2Destination.of(topic).checkReceivable();
-    Selector.parse(selector, null);
-    return Errors.needsStore("Durable and shared subscriptions");
+    Fjm2Destination source = Fjm2Destination.of(topic);
+    if (!(source instanceof Topic)) {
+      throw new InvalidDestinationException("A subscription needs a topic, and this is a queue.");
+    }
+    String checked = checkSource(source, selector);
+    connection.settings.requireStore("Durable and shared subscriptions");
+    if (!shared && connection.getClientID() == null) {
+      throw Errors.illegalState(
+          "An unshared durable subscription needs a client id: call setClientID, or add clientId=NAME to the URL.");
+    }
+    Definition definition =
+        new Definition(subscriptionName(kind, name), shared, source.address(), checked, noLocal);
+    return newConsumer(source, selector, noLocal, definition);
+  }
+
+  private QueueName subscriptionName(QueueName.Kind kind, @Nullable String name)
+      throws JMSException {
+    if (name == null || name.isEmpty() || name.length() > MAX_NAME_LENGTH) {
+      throw new InvalidDestinationException(
+          "A subscription's name must have 1 to " + MAX_NAME_LENGTH + " characters.");
+    }
+    return new QueueName(kind, connection.clientIdOrEmpty(), name);
   }
 
   @Override
@@ -193,52 +248,60 @@ abstract class SessionFactories implements TopicSession, QueueSession {
   @Override
   public final TopicSubscriber createDurableSubscriber(Topic topic, String name)
       throws JMSException {
-    throw needsStore(topic, null);
+    return createDurableSubscriber(topic, name, null, false);
   }
 
   @Override
   public final TopicSubscriber createDurableSubscriber(
       Topic topic, String name, @Nullable String selector, boolean noLocal) throws JMSException {
-    throw needsStore(topic, selector);
+    return subscribe(QueueName.Kind.DURABLE, false, topic, name, selector, noLocal);
   }
 
   @Override
   public final MessageConsumer createDurableConsumer(Topic topic, String name) throws JMSException {
-    throw needsStore(topic, null);
+    return createDurableSubscriber(topic, name);
   }
 
   @Override
   public final MessageConsumer createDurableConsumer(
       Topic topic, String name, @Nullable String selector, boolean noLocal) throws JMSException {
-    throw needsStore(topic, selector);
+    return createDurableSubscriber(topic, name, selector, noLocal);
   }
 
   @Override
   public final MessageConsumer createSharedConsumer(Topic topic, String name) throws JMSException {
-    throw needsStore(topic, null);
+    return createSharedConsumer(topic, name, null);
   }
 
   @Override
   public final MessageConsumer createSharedConsumer(
       Topic topic, String name, @Nullable String selector) throws JMSException {
-    throw needsStore(topic, selector);
+    return subscribe(QueueName.Kind.SHARED, true, topic, name, selector, false);
   }
 
   @Override
   public final MessageConsumer createSharedDurableConsumer(Topic topic, String name)
       throws JMSException {
-    throw needsStore(topic, null);
+    return createSharedDurableConsumer(topic, name, null);
   }
 
   @Override
   public final MessageConsumer createSharedDurableConsumer(
       Topic topic, String name, @Nullable String selector) throws JMSException {
-    throw needsStore(topic, selector);
+    return subscribe(QueueName.Kind.DURABLE, true, topic, name, selector, false);
   }
 
   @Override
   public final void unsubscribe(String name) throws JMSException {
     checkOpenFor(Domain.TOPICS);
-    throw new InvalidDestinationException(Errors.needsStore("Durable subscriptions").getMessage());
+    if (!connection.settings.durable()) {
+      throw new InvalidDestinationException(
+          Errors.needsStore("Durable subscriptions").getMessage());
+    }
+    try {
+      connection.link().execute(Request.delete(subscriptionName(QueueName.Kind.DURABLE, name)));
+    } catch (BusException e) {
+      throw Errors.from(e);
+    }
   }
 }

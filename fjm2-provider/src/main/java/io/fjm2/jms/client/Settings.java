@@ -3,6 +3,7 @@ package io.fjm2.jms.client;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.Options;
 import io.fjm2.jms.Errors;
+import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.ObjectPolicy;
 import jakarta.jms.JMSException;
 import java.time.Duration;
@@ -11,6 +12,7 @@ import java.time.Duration;
 public record Settings(
     Fjm2Url url,
     String clientId,
+    boolean durable,
     boolean asyncSend,
     boolean closeInListener,
     Duration sendTimeout,
@@ -19,12 +21,27 @@ public record Settings(
     int maxUnacknowledged,
     ObjectPolicy objectPolicy) {
 
+  /** Refuses what needs a store, in a domain that has none. */
+  void requireStore(String features) throws JMSException {
+    if (!durable) {
+      throw Errors.needsStore(features);
+    }
+  }
+
+  /** Refuses a queue, in a domain that has no store. */
+  void checkUsable(Fjm2Destination destination) throws JMSException {
+    if (destination.needsStore()) {
+      requireStore("Queues");
+    }
+  }
+
   public static Settings parse(String text) throws JMSException {
     try {
       Fjm2Url url = Fjm2Url.parse(text);
       return new Settings(
           url,
           url.get(Options.CLIENT_ID),
+          url.get(Options.DURABLE) || !url.get(Options.STORE_DIR).isEmpty(),
           url.get(Options.ASYNC_SEND),
           url.get(Options.CLOSE_IN_LISTENER),
           url.get(Options.SEND_TIMEOUT),

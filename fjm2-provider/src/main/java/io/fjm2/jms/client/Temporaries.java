@@ -7,6 +7,7 @@ import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.message.Filter;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.jms.Errors;
+import io.fjm2.jms.Waits;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.destination.Fjm2TemporaryQueue;
 import io.fjm2.jms.destination.Fjm2TemporaryTopic;

@@ -3,25 +3,39 @@ package io.fjm2.jms.client;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.bus.message.Outgoing;
+import io.fjm2.jms.destination.Fjm2Destination;
 import jakarta.jms.ResourceAllocationException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /** The messages that a transacted session has sent since its last commit or rollback. */
 final class Transaction {
+  /** The messages that go one way. */
+  record Part(List<String> addresses, List<Outgoing> messages) {
+    Part() {
+      this(new ArrayList<>(), new ArrayList<>());
+    }
+
+    void add(String address, Outgoing message) {
+      addresses.add(address);
+      messages.add(message);
+    }
+  }
+
+  /** For subscribers on the network. */
+  Part live = new Part();
+
+  Part stored = new Part();
 
   private final int maxBytes;
-  private List<String> topics = new ArrayList<>();
-  private List<Outgoing> messages = new ArrayList<>();
   private long bytes;
 
   Transaction(int maxBytes) {
     this.maxBytes = maxBytes;
   }
 
-  void add(String topic, Outgoing message) throws ResourceAllocationException {
+  void add(Fjm2Destination destination, Outgoing message, boolean isStored)
+      throws ResourceAllocationException {
     long size = message.size() + Publisher.COMMIT_OVERHEAD_BYTES;
     if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
@@ -40,22 +54,18 @@ final class Transaction {
     copy.body = copy.head;
     copy.bodyOffset = message.headLength;
     copy.bodyLength = message.bodyLength;
-    topics.add(topic);
-    messages.add(copy);
+    if (isStored) {
+      stored.add(destination.address(), copy);
+    }
+    if (!destination.needsStore()) {
+      live.add(destination.address(), copy);
+    }
     bytes += size;
   }
 
-  @Nullable CompletableFuture<Void> commit(Publisher publisher) throws BusException {
-    try {
-      return messages.isEmpty() ? null : publisher.commit(topics, messages);
-    } finally {
-      clear();
-    }
-  }
-
   void clear() {
-    topics = new ArrayList<>();
-    messages = new ArrayList<>();
+    live = new Part();
+    stored = new Part();
     bytes = 0;
   }
 }

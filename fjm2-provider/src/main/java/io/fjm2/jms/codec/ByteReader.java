@@ -55,7 +55,7 @@ public final class ByteReader {
     return Arrays.copyOfRange(bytes, at, at + count);
   }
 
-  String readText() {
+  public String readText() {
     int count = readSize();
     return new String(bytes, skip(count), count, UTF_8);
   }
@@ -77,7 +77,31 @@ public final class ByteReader {
     return count == chars;
   }
 
-  int readSize() {
+  /** Reads a number that {@link ByteWriter#writeNumber} wrote. */
+  public long readNumber() {
+    long value = 0;
+    for (int shift = 0; shift < Long.SIZE; shift += 7) {
+      long next = readByte();
+      value |= (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw new MalformedException("a number is too long");
+  }
+
+  /** Reads a number that {@link ByteWriter#writeSigned} wrote. */
+  public long readSigned() {
+    long coded = readNumber();
+    return coded >>> 1 ^ -(coded & 1);
+  }
+
+  /** Returns the array that it reads, in which {@link #position} is an index. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int readSize() {
     int first = readByte();
     return first >= 0 ? first : readLongSize(first);
   }
@@ -95,7 +119,7 @@ public final class ByteReader {
   }
 
   /** Returns where the skipped bytes start. */
-  int skip(int count) {
+  public int skip(int count) {
     int at = position;
     if (count < 0 || count > end - at) {
       throw new MalformedException("it ends within a value");

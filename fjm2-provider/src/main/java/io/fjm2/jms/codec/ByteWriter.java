@@ -70,18 +70,37 @@ public final class ByteWriter {
     }
   }
 
-  /** Writes a length, seven bits to a byte, and then the bytes. */
-  void writeSized(byte[] source) {
-    int rest = source.length;
-    for (; rest >= 0x80; rest >>>= 7) {
-      writeByte(rest | 0x80);
+  /** Writes seven bits to a byte, lowest first. */
+  public void writeNumber(long value) {
+    long rest = value;
+    for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+      writeByte((int) rest | 0x80);
     }
-    writeByte(rest);
+    writeByte((int) rest);
+  }
+
+  /** Writes a number that is as often just below zero as just above. */
+  public void writeSigned(long value) {
+    writeNumber(value << 1 ^ value >> 63);
+  }
+
+  /** Fills in four bytes that were written earlier. */
+  public void setInt(int at, int value) {
+    INTS.set(bytes, at, value);
+  }
+
+  public byte[] toArray() {
+    return Arrays.copyOf(bytes, length);
+  }
+
+  /** Writes a length and then the bytes. */
+  void writeSized(byte[] source) {
+    writeNumber(source.length);
     write(source, 0, source.length);
   }
 
   /** Writes sized UTF-8. */
-  void writeText(String text) {
+  public void writeText(String text) {
     if (text.length() > SHORT_TEXT || !writeAscii(text)) {
       writeSized(text.getBytes(UTF_8));
     }

@@ -4,7 +4,7 @@ package io.fjm2.jms.codec;
 public final class MalformedException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  MalformedException(String what) {
+  public MalformedException(String what) {
     // No stack trace: a stream of bad messages must not slow the network thread.
     super(what, null, false, false);
   }

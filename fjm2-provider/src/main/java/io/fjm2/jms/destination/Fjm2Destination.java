@@ -106,8 +106,13 @@ public abstract sealed class Fjm2Destination implements Destination, Serializabl
     return false;
   }
 
-  /** Refuses a destination that nobody can consume from in this domain. */
-  public void checkReceivable() throws JMSException {
+  /** Says whether it lives in the store, and nowhere else. */
+  public boolean needsStore() {
+    return false;
+  }
+
+  /** Refuses a destination whose name is bad. */
+  public final void checkReceivable() throws JMSException {
     check(TopicNames::checkPattern, address);
   }
 
@@ -121,7 +126,14 @@ public abstract sealed class Fjm2Destination implements Destination, Serializabl
   }
 
   final String name() {
-    return address.startsWith(QUEUE) ? address.substring(QUEUE.length()) : address;
+    return Objects.requireNonNullElse(queueNameAt(address), address);
+  }
+
+  /**
+   * Returns the name of the lasting queue at an address, or null if it is that of something else.
+   */
+  public static @Nullable String queueNameAt(String address) {
+    return address.startsWith(QUEUE) ? address.substring(QUEUE.length()) : null;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.fjm2.jms.destination;
 
-import io.fjm2.jms.Errors;
-import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 
 /** A queue. Without a store it can be named, as in JMSReplyTo, but not used. */
@@ -18,10 +16,7 @@ public sealed class Fjm2Queue extends Fjm2Destination implements Queue permits F
   }
 
   @Override
-  public final void checkReceivable() throws JMSException {
-    if (!isTemporary()) {
-      throw Errors.needsStore("Queues");
-    }
-    super.checkReceivable();
+  public final boolean needsStore() {
+    return !isTemporary();
   }
 }

@@ -1,15 +1,16 @@
-package io.fjm2.jms.client;
+package io.fjm2.jms;
 
 /** Waiting in a close, which frameworks often call on a thread that they have just interrupted. */
-final class Waits {
-  interface Wait {
+public final class Waits {
+  /** A wait that can be taken up again. */
+  public interface Wait {
     void run() throws InterruptedException;
   }
 
   private Waits() {}
 
   /** Sees the wait through, and leaves the interrupt flag as it would have been. */
-  static void uninterruptibly(Wait wait) {
+  public static void uninterruptibly(Wait wait) {
     boolean interrupted = false;
     for (boolean done = false; !done; ) {
       try {

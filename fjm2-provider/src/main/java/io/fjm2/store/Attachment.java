@@ -1,0 +1,131 @@
+package io.fjm2.store;
+
+import io.fjm2.jms.codec.ByteWriter;
+import io.fjm2.store.queue.Dispatch;
+import io.fjm2.store.queue.Taker;
+import io.fjm2.store.wire.Channel;
+import io.fjm2.store.wire.Greeting;
+import io.fjm2.store.wire.Outcomes;
+import io.fjm2.store.wire.Protocol;
+import io.fjm2.store.wire.Refusal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The store's end of one channel to one connection, and the consumers opened through it. */
+final class Attachment implements Taker.Outlet {
+  private static final int MAX_STAGED_BYTES = 2 << 20;
+
+  /** An answer that waits for something. */
+  record Deferred(long call, BooleanSupplier isDue, long value) {}
+
+  final Greeting hello;
+  final Channel channel;
+  final Outcomes outcomes;
+  final Map<Long, Taker> takers = new HashMap<>();
+  final List<Deferred> deferred = new ArrayList<>();
+
+  /** Whether it has outcomes that the journal has not. */
+  boolean recordOwed;
+
+  boolean heardFrom;
+  int silentBeats;
+  long deliveries;
+
+  private final Set<Attachment> active;
+
+  /** What may be sent once the journal's batch is on disk. */
+  private ByteWriter staged = new ByteWriter();
+
+  private boolean throttled;
+
+  /** Adds itself to {@code active} whenever it has something to send. */
+  Attachment(Greeting hello, Channel channel, Outcomes outcomes, Set<Attachment> active) {
+    this.hello = hello;
+    this.channel = channel;
+    this.outcomes = outcomes;
+    this.active = active;
+  }
+
+  ByteWriter stage(int type) {
+    if (staged.length() == 0) {
+      active.add(this);
+    }
+    staged.writeByte(type);
+    return staged;
+  }
+
+  boolean hasStaged() {
+    return staged.length() > 0;
+  }
+
+  void confirm() {
+    outcomes.writeTo(stage(Protocol.CONFIRM));
+  }
+
+  void answer(long call, @Nullable Refusal refusal, ByteWriter result) {
+    ByteWriter out = stage(Protocol.ANSWER);
+    out.writeNumber(call);
+    Refusal.write(out, refusal);
+    out.writeNumber(result.length());
+    out.write(result.array(), 0, result.length());
+  }
+
+  void answerDeferred() {
+    for (Iterator<Deferred> all = deferred.iterator(); all.hasNext(); ) {
+      Deferred next = all.next();
+      if (next.isDue().getAsBoolean()) {
+        all.remove();
+        ByteWriter result = new ByteWriter();
+        result.writeNumber(next.value());
+        answer(next.call(), null, result);
+      }
+    }
+  }
+
+  @Override
+  public boolean hasRoom() {
+    boolean room = staged.length() < MAX_STAGED_BYTES && channel.isFlushed();
+    throttled |= !room;
+    return room;
+  }
+
+  @Override
+  public void deliver(Taker taker, long key, int redeliveries, byte[] message) {
+    ByteWriter out = stage(Protocol.DELIVER);
+    out.writeNumber(taker.id);
+    out.writeNumber(taker.generation);
+    out.writeLong(key);
+    out.writeNumber(redeliveries);
+    out.write(message, 0, message.length);
+    deliveries++;
+  }
+
+  /** Sends what is staged; returns whether the bus has taken it all. */
+  boolean flush(Dispatch dispatch) {
+    if (hasStaged()) {
+      channel.add(staged.toArray());
+      staged.clear();
+    }
+    boolean flushed = channel.flush();
+    if (flushed && throttled) {
+      throttled = false;
+      takers.values().forEach(taker -> dispatch.stir(taker.queue));
+    }
+    return flushed;
+  }
+
+  /** Shows that the store is alive, and gives back the memory of a burst. */
+  void beat() {
+    if (!hasStaged() && channel.isFlushed() && heardFrom) {
+      staged = new ByteWriter();
+      channel.add(new byte[0]);
+      active.add(this);
+    }
+  }
+}

@@ -1,0 +1,437 @@
+package io.fjm2.store.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.Options;
+import io.fjm2.bus.Bus;
+import io.fjm2.bus.BusException;
+import io.fjm2.bus.Publisher;
+import io.fjm2.bus.inbox.Inbox;
+import io.fjm2.bus.inbox.Subscription;
+import io.fjm2.bus.message.Envelope;
+import io.fjm2.jms.Waits;
+import io.fjm2.jms.codec.ByteReader;
+import io.fjm2.jms.codec.ByteWriter;
+import io.fjm2.jms.codec.MalformedException;
+import io.fjm2.jms.selector.Selector;
+import io.fjm2.store.wire.Channel;
+import io.fjm2.store.wire.Greeting;
+import io.fjm2.store.wire.Outcomes;
+import io.fjm2.store.wire.Protocol;
+import io.fjm2.store.wire.QueueStatus;
+import io.fjm2.store.wire.Refusal;
+import io.fjm2.store.wire.StoredMessage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection's way to the store. It outlives the store's restarts: it sends again what was not
+ * confirmed, and opens its consumers again. Safe for any thread; its lock guards its feeds too.
+ */
+public final class Link {
+  /** What rests on a request that nobody waits for. */
+  public enum Stake {
+    /** A failure is only logged. */
+    NONE,
+    /** It is a send that has returned, so the next send or the close reports a failure. */
+    PROMISED
+  }
+
+  private static final long TICK_NS = MILLISECONDS.toNanos(25);
+  private static final long POLL_NS = MICROSECONDS.toNanos(250);
+
+  /** However short sendTimeout is, a store that is running gets the time to sync. */
+  private static final long MIN_PATIENCE_NS = MILLISECONDS.toNanos(500);
+
+  /** Hears a call's answer under the lock; both are null if the channel broke first. */
+  interface Answer {
+    void accept(@Nullable Refusal refusal, @Nullable ByteReader result);
+  }
+
+  final Bus bus;
+  final int prefetchBytes;
+  final Map<Long, Feed> feeds = new LinkedHashMap<>();
+
+  private final long patienceNs;
+  private final Consumer<BusException> onFault;
+  private final Inbox inbox = new Inbox();
+  private final Tether tether;
+  private final Unconfirmed unconfirmed;
+  private final Map<Long, Answer> calls = new HashMap<>();
+  private long lastId;
+  private long beatAtNs = System.nanoTime();
+  private boolean congested;
+  private volatile boolean closed;
+
+  private Link(Bus bus, Fjm2Url url, String clientId, Consumer<BusException> onFault)
+      throws BusException {
+    this.bus = bus;
+    this.onFault = onFault;
+    patienceNs = Math.max(MIN_PATIENCE_NS, url.get(Options.SEND_TIMEOUT).toNanos());
+    prefetchBytes = url.get(Options.MAX_BACKLOG) / 2;
+    tether = new Tether(bus.newLinkPublisher(), bus.maxMessageSize(), clientId);
+    unconfirmed = new Unconfirmed(bus.counters());
+  }
+
+  /** Begins to look for the store. {@code onFault} must only hand off. */
+  public static Link open(Bus bus, Fjm2Url url, String clientId, Consumer<BusException> onFault)
+      throws BusException {
+    Link link = new Link(bus, url, clientId, onFault);
+    bus.subscribe(Protocol.clientTopic(link.tether.link), link.inbox, null, "a link to the store")
+        .setHandler(link::onMessage);
+    link.inbox.setPaused(false);
+    Thread thread = new Thread(link::run, "fjm2-store-link");
+    thread.setDaemon(true);
+    thread.start();
+    return link;
+  }
+
+  /** Returns a subscription that gets nothing, to ring a consumer through its session's inbox. */
+  public Subscription newBell(Inbox session) throws BusException {
+    return bus.beginSubscribing(Protocol.clientTopic(tether.link), session, Selector.NOTHING, "");
+  }
+
+  /** Returns when a call that starts now must give up. */
+  public long deadlineNs() {
+    return System.nanoTime() + patienceNs;
+  }
+
+  /** Waits until the store is in touch and can be sent more. If it throws, nothing was sent. */
+  public synchronized void awaitRoom(long deadlineNs) throws BusException {
+    unconfirmed.report();
+    require(() -> tether.isInTouch() && unconfirmed.hasRoom(), deadlineNs);
+  }
+
+  /**
+   * Sends a request, and returns its outcome, which is in doubt if it has not come by the deadline.
+   */
+  public synchronized CompletableFuture<Void> submit(Request request, long deadlineNs) {
+    CompletableFuture<Void> outcome = new CompletableFuture<>();
+    send(unconfirmed.add(request, Stake.NONE, outcome, deadlineNs));
+    if (closed) {
+      unconfirmed.giveUp(0, true);
+    }
+    return outcome;
+  }
+
+  /** Sends a request that nobody waits for. */
+  public synchronized void post(Request request, Stake stake) {
+    send(unconfirmed.add(request, stake, null, 0));
+  }
+
+  /** Sends a request, and waits for its outcome. */
+  public void execute(Request request) throws BusException {
+    long deadlineNs = deadlineNs();
+    synchronized (this) {
+      flushAcknowledgements();
+      require(tether::isInTouch, deadlineNs);
+    }
+    Publisher.await(submit(request, deadlineNs));
+  }
+
+  /**
+   * Waits for room for a NON_PERSISTENT message of a topic. A store that is away must not stop the
+   * topic, so then it returns false and counts the message as lost to the store.
+   */
+  public synchronized boolean awaitRoomUnlessAway() throws BusException {
+    if (!unconfirmed.hasRoom()) {
+      require(() -> unconfirmed.hasRoom() || tether.isAway(), deadlineNs());
+    }
+    if (!unconfirmed.hasRoom()) {
+      unconfirmed.onLost("The store is out of reach.");
+    }
+    return unconfirmed.hasRoom();
+  }
+
+  /** Returns every queue and subscription. */
+  public List<QueueStatus> list() throws BusException {
+    ByteReader in = ask(Protocol.LIST, out -> {}, "a listing");
+    List<QueueStatus> all = new ArrayList<>();
+    while (in.remaining() > 0) {
+      all.add(QueueStatus.read(in));
+    }
+    return all;
+  }
+
+  /** Waits, unless the store is away, until it has acted on all that was sent. */
+  public synchronized void sync() {
+    flushAcknowledgements();
+    ping(0, patienceNs);
+  }
+
+  /**
+   * Waits for what is unconfirmed, and ends the link.
+   *
+   * @throws BusException if a send that has returned was refused or is still in doubt
+   */
+  public synchronized void close() throws BusException {
+    flushAcknowledgements();
+    long deadlineNs = deadlineNs();
+    awaitQuietly(() -> unconfirmed.promised() == 0, deadlineNs);
+    awaitQuietly(() -> unconfirmed.isEmpty() || tether.isInTouch() || tether.isAway(), deadlineNs);
+    ping(0, deadlineNs - System.nanoTime());
+    send(new byte[] {Protocol.BYE});
+    end();
+    unconfirmed.report();
+    if (unconfirmed.promised() > 0) {
+      bus.counters().increment(Counter.UNCONFIRMED_CLOSES);
+      throw new BusException(
+          BusException.Reason.UNCONFIRMED,
+          "Closed, but the store has not confirmed the last "
+              + unconfirmed.promised()
+              + " sends: check that it is running and reachable.");
+    }
+    if (!unconfirmed.isEmpty()) {
+      unconfirmed.onLost("The connection closed while the store was out of reach.");
+    }
+  }
+
+  long newId() {
+    return ++lastId;
+  }
+
+  /** Asks a question, again if the channel breaks, and waits for the answer. */
+  synchronized ByteReader ask(int type, Consumer<ByteWriter> body, String subject)
+      throws BusException {
+    long deadlineNs = deadlineNs();
+    flushAcknowledgements();
+    while (true) {
+      require(tether::isInTouch, deadlineNs);
+      Reply reply = new Reply();
+      call(type, body, reply);
+      require(() -> reply.done, deadlineNs);
+      if (reply.refusal != null) {
+        throw reply.refusal.toException(subject);
+      }
+      if (reply.result != null) {
+        return reply.result;
+      }
+    }
+  }
+
+  /** Waits for a round trip, after which a consumer has been sent what there was for it. */
+  void ping(long consumer, long timeoutNs) {
+    if (tether.isInTouch()) {
+      Reply reply = new Reply();
+      call(Protocol.PING, out -> out.writeNumber(consumer), reply);
+      awaitQuietly(() -> reply.done || !tether.isInTouch(), System.nanoTime() + timeoutNs);
+    }
+  }
+
+  /** Does nothing while there is no channel. */
+  void call(int type, Consumer<ByteWriter> body, Answer answer) {
+    if (tether.channel != null) {
+      long id = newId();
+      calls.put(id, answer);
+      tell(type, id, body);
+    }
+  }
+
+  /** Sends a request that ends with its channel. Each starts with a number. */
+  void tell(int type, long number, Consumer<ByteWriter> body) {
+    ByteWriter out = new ByteWriter();
+    out.writeByte(type);
+    out.writeNumber(number);
+    body.accept(out);
+    send(out.toArray());
+  }
+
+  void require(BooleanSupplier condition, long deadlineNs) throws BusException {
+    try {
+      if (await(condition, deadlineNs) && !closed) {
+        return;
+      }
+    } catch (InterruptedException e) {
+      throw BusException.interrupted(e);
+    }
+    if (closed) {
+      throw new BusException(BusException.Reason.CLOSED, "The connection is closed.");
+    }
+    long ms = NANOSECONDS.toMillis(patienceNs);
+    throw tether.isInTouch()
+        ? new BusException(
+            BusException.Reason.TIMEOUT,
+            "The store has not caught up after "
+                + ms
+                + " ms: check its disk, or raise sendTimeout.")
+        : new BusException(
+            BusException.Reason.UNAVAILABLE,
+            "No store has answered in "
+                + ms
+                + " ms: run `fjm2.jar store DIR` in this domain, or give one node the option storeDir.");
+  }
+
+  /** Ends the link for a reason that its connection must hear. */
+  void fail(BusException cause) {
+    end();
+    onFault.accept(cause);
+  }
+
+  private void end() {
+    closed = true;
+    tether.cut();
+    unconfirmed.giveUp(0, true);
+    inbox.wakeUp();
+    notifyAll();
+  }
+
+  private boolean await(BooleanSupplier condition, long deadlineNs) throws InterruptedException {
+    while (!condition.getAsBoolean()) {
+      long leftNs = deadlineNs - System.nanoTime();
+      if (leftNs <= 0 || closed) {
+        return false;
+      }
+      // Some conditions come true by time alone.
+      NANOSECONDS.timedWait(this, Math.min(leftNs, Protocol.BEAT_NS));
+    }
+    return true;
+  }
+
+  /** For a close, which frameworks often call on a thread that they have just interrupted. */
+  private void awaitQuietly(BooleanSupplier condition, long deadlineNs) {
+    Waits.uninterruptibly(() -> await(condition, deadlineNs));
+  }
+
+  private void flushAcknowledgements() {
+    feeds.values().forEach(Feed::flushAcknowledgements);
+  }
+
+  private void send(byte[] unit) {
+    Channel channel = tether.channel;
+    if (channel != null) {
+      channel.add(unit);
+      if (!congested && !channel.flush()) {
+        congested = true;
+        inbox.wakeUp();
+      }
+    }
+  }
+
+  private void run() {
+    try {
+      long tickAtNs = System.nanoTime();
+      while (!closed) {
+        long nowNs = System.nanoTime();
+        if (nowNs - tickAtNs >= 0) {
+          tickAtNs = nowNs + TICK_NS;
+          tick(nowNs);
+        }
+        inbox.dispatch(pump() ? tickAtNs - nowNs : POLL_NS);
+      }
+    } catch (InterruptedException | RuntimeException | Error e) {
+      synchronized (this) {
+        fail(
+            new BusException(
+                BusException.Reason.UNAVAILABLE,
+                "The link to the store failed (" + e + "): connect again.",
+                e));
+      }
+    }
+  }
+
+  /** Returns whether nothing waits for room on the bus. */
+  private synchronized boolean pump() {
+    congested = tether.channel != null && !tether.channel.flush();
+    return !congested;
+  }
+
+  private synchronized void tick(long nowNs) {
+    tether.poll(nowNs, !unconfirmed.isEmpty() || !calls.isEmpty());
+    unconfirmed.giveUp(nowNs, false);
+    flushAcknowledgements();
+    if (nowNs - beatAtNs >= 0) {
+      beatAtNs = nowNs + Protocol.BEAT_NS;
+      if (!congested) {
+        tell(Protocol.HEARD, unconfirmed.heard(), out -> {});
+      }
+      feeds.values().forEach(Feed::giveBackSurplus);
+    }
+  }
+
+  private synchronized void onMessage(Envelope message) {
+    try {
+      Channel channel = tether.channel;
+      if (closed) {
+        return;
+      } else if (Greeting.isOne(message)) {
+        if (tether.onWelcome(Greeting.read(message))) {
+          resume(requireNonNull(tether.channel));
+        }
+      } else if (channel != null && channel.token == Channel.tokenOf(message)) {
+        tether.onHeard();
+        ByteReader events = channel.receive(message);
+        while (events != null && events.remaining() > 0) {
+          onEvent(events.readByte(), events);
+        }
+      }
+    } catch (MalformedException e) {
+      bus.counters().increment(Counter.INVALID_RECORDS);
+      tether.cut();
+    } catch (BusException e) {
+      fail(e);
+    }
+    notifyAll();
+  }
+
+  /** Acknowledgements go first, so that their messages are not delivered again. */
+  private void resume(Channel channel) {
+    calls.values().forEach(answer -> answer.accept(null, null));
+    calls.clear();
+    congested = false;
+    unconfirmed.resendOn(channel);
+    flushAcknowledgements();
+    feeds.values().forEach(Feed::reopen);
+    tell(Protocol.HEARD, unconfirmed.heard(), out -> {});
+  }
+
+  private void onEvent(int type, ByteReader in) {
+    switch (type) {
+      case Protocol.CONFIRM -> unconfirmed.onOutcomes(Outcomes.read(in));
+      case Protocol.ANSWER -> {
+        Answer answer = calls.remove(in.readNumber());
+        Refusal refusal = Refusal.read(in);
+        ByteReader result = new ByteReader(in.array(), in.skip(in.readSize()), in.position());
+        if (answer != null) {
+          answer.accept(refusal, result);
+        }
+      }
+      case Protocol.DELIVER -> {
+        Feed feed = feeds.get(in.readNumber());
+        long generation = in.readNumber();
+        long key = in.readLong();
+        int redeliveries = in.readSize();
+        StoredMessage message = StoredMessage.read(in);
+        if (feed != null) {
+          feed.onDelivery(generation, key, message, redeliveries);
+        }
+      }
+      case Protocol.STOPPING -> tether.cut();
+      default -> throw new MalformedException("it is an unknown event");
+    }
+  }
+
+  private static final class Reply implements Answer {
+    boolean done;
+    @Nullable Refusal refusal;
+    @Nullable ByteReader result;
+
+    @Override
+    public void accept(@Nullable Refusal why, @Nullable ByteReader bytes) {
+      done = true;
+      refusal = why;
+      result = bytes;
+    }
+  }
+}

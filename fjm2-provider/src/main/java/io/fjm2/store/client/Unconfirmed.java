@@ -1,0 +1,148 @@
+package io.fjm2.store.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
+import io.fjm2.bus.BusException;
+import io.fjm2.store.wire.Channel;
+import io.fjm2.store.wire.Outcomes;
+import io.fjm2.store.wire.Refusal;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The numbered requests that the store has yet to decide. Guarded by the link's lock. */
+final class Unconfirmed {
+  private static final Logger LOG = LoggerFactory.getLogger(Unconfirmed.class);
+  private static final long WINDOW_BYTES = 4 << 20;
+  private static final int OVERHEAD_BYTES = 96;
+  private static final long WARNING_INTERVAL_NS = SECONDS.toNanos(10);
+
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Pending(
+      long number,
+      byte[] bytes,
+      String subject,
+      Link.Stake stake,
+      @Nullable CompletableFuture<Void> outcome) {}
+
+  private record Awaited(CompletableFuture<Void> outcome, String subject, long deadlineNs) {}
+
+  private final ArrayDeque<Pending> pending = new ArrayDeque<>();
+  private final ArrayDeque<Awaited> awaited = new ArrayDeque<>();
+  private final Counters counters;
+  private long lastNumber;
+  private long bytes;
+  private int promised;
+  private long warnedAtNs = System.nanoTime() - WARNING_INTERVAL_NS;
+  private @Nullable BusException unreported;
+
+  Unconfirmed(Counters counters) {
+    this.counters = counters;
+  }
+
+  boolean isEmpty() {
+    return pending.isEmpty();
+  }
+
+  boolean hasRoom() {
+    return bytes < WINDOW_BYTES;
+  }
+
+  /** Returns how many are sends that have returned without waiting. */
+  int promised() {
+    return promised;
+  }
+
+  /** Returns the number up to which all outcomes are known. */
+  long heard() {
+    return lastNumber - pending.size();
+  }
+
+  /** Numbers a request, and returns its bytes. */
+  byte[] add(
+      Request request,
+      Link.Stake stake,
+      @Nullable CompletableFuture<Void> outcome,
+      long deadlineNs) {
+    byte[] unit = request.toBytes();
+    ByteBuffer.wrap(unit).putLong(Request.NUMBER_AT, ++lastNumber);
+    pending.add(new Pending(lastNumber, unit, request.subject, stake, outcome));
+    if (outcome != null) {
+      awaited.add(new Awaited(outcome, request.subject, deadlineNs));
+    }
+    bytes += unit.length + OVERHEAD_BYTES;
+    promised += stake == Link.Stake.PROMISED ? 1 : 0;
+    return unit;
+  }
+
+  void resendOn(Channel channel) {
+    pending.forEach(request -> channel.add(request.bytes()));
+  }
+
+  void onOutcomes(Outcomes outcomes) {
+    while (!pending.isEmpty() && pending.getFirst().number() <= outcomes.decided()) {
+      Pending request = pending.removeFirst();
+      bytes -= request.bytes().length + OVERHEAD_BYTES;
+      promised -= request.stake() == Link.Stake.PROMISED ? 1 : 0;
+      Refusal refusal = outcomes.takeRefusal(request.number());
+      if (refusal != null) {
+        onRefused(request, refusal.toException(request.subject()));
+      } else if (request.outcome() != null) {
+        request.outcome().complete(null);
+      }
+    }
+    while (!awaited.isEmpty() && awaited.getFirst().outcome().isDone()) {
+      awaited.removeFirst();
+    }
+  }
+
+  private void onRefused(Pending request, BusException cause) {
+    if (request.outcome() != null) {
+      request.outcome().completeExceptionally(cause);
+      return;
+    }
+    onLost(String.valueOf(cause.getMessage()));
+    if (request.stake() == Link.Stake.PROMISED) {
+      unreported = cause;
+    }
+  }
+
+  /** Counts and logs a message that will not be stored, and whose sender is not waiting to hear. */
+  void onLost(String why) {
+    counters.increment(Counter.LOST_MESSAGES);
+    long nowNs = System.nanoTime();
+    if (nowNs - warnedAtNs >= WARNING_INTERVAL_NS) {
+      warnedAtNs = nowNs;
+      LOG.warn("Messages that were sent without waiting are not being stored. {}", why);
+    }
+  }
+
+  /** Throws, once, the refusal of a send that had returned. */
+  void report() throws BusException {
+    BusException cause = unreported;
+    if (cause != null) {
+      unreported = null;
+      throw new BusException(
+          cause.reason(), "An earlier send is lost. " + cause.getMessage(), cause);
+    }
+  }
+
+  /** Stops waiting for outcomes that are overdue. Their requests are still sent again. */
+  void giveUp(long nowNs, boolean onAll) {
+    while (!awaited.isEmpty() && (onAll || nowNs - awaited.getFirst().deadlineNs() >= 0)) {
+      Awaited late = awaited.removeFirst();
+      late.outcome()
+          .completeExceptionally(
+              new BusException(
+                  BusException.Reason.IN_DOUBT,
+                  "The store has not confirmed "
+                      + late.subject()
+                      + ", which may or may not take effect: check that the store is running, or raise sendTimeout."));
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package io.fjm2.store.client;
+
+import io.fjm2.bus.Bus;
+import io.fjm2.bus.BusException;
+import io.fjm2.store.wire.Markers;
+import io.fjm2.store.wire.Protocol;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Knows from the store's {@link Markers} which topics it may want, so that NON_PERSISTENT messages
+ * of all others never go near it. For one thread at a time.
+ */
+public final class WantedTopics {
+  private static final int MAX_TOPICS = 4096;
+
+  private static final class Answer {
+    final String topic;
+    long routesVersion;
+    boolean wanted;
+
+    Answer(String topic) {
+      this.topic = topic;
+    }
+  }
+
+  private final Bus bus;
+  private final Map<String, Answer> answers = new HashMap<>();
+  private Answer last = new Answer("");
+
+  public WantedTopics(Bus bus) {
+    this.bus = bus;
+  }
+
+  public boolean includes(String topic) throws BusException {
+    if (!last.topic.equals(topic)) {
+      if (answers.size() == MAX_TOPICS) {
+        answers.clear();
+      }
+      last = answers.computeIfAbsent(topic, Answer::new);
+    }
+    long version = bus.routesVersion();
+    if (last.routesVersion != version) {
+      // A store that has gone will want the same when it is back. It may come or go as we look.
+      boolean wanted = last.wanted && !isSubscribed(Protocol.HELLO_TOPIC);
+      for (String marker : Markers.ofTopic(topic)) {
+        wanted |= isSubscribed(marker);
+      }
+      last.wanted = wanted || (last.wanted && !isSubscribed(Protocol.HELLO_TOPIC));
+      last.routesVersion = version;
+    }
+    return last.wanted;
+  }
+
+  private boolean isSubscribed(String topic) throws BusException {
+    return bus.awaitSubscriber(topic, Duration.ZERO);
+  }
+}
