@@ -16,5 +16,10 @@
       <artifactId>activemq-broker</artifactId>
       <version>6.3.3</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-kahadb-store</artifactId>
+      <version>6.3.3</version>
+    </dependency>
   </dependencies>
 </project>

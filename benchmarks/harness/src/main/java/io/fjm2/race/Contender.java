@@ -1,11 +1,19 @@
 package io.fjm2.race;
 
+import java.nio.file.Path;
 import java.util.Map;
 
 /** A system that races. Each has a class path of its own, where it is the only such service. */
 public interface Contender {
-  /** Starts the broker, for a system that has one; across a WAN, one site's gateway. */
-  default void startBroker(Map<String, String> options) throws Exception {
+  /**
+   * Returns the folder in which a broker or store may keep files. It is deleted after the trial.
+   */
+  static Path dataFolder() {
+    return Path.of(System.getProperty("race.data"));
+  }
+
+  /** Starts the broker or store, for a system that has one; across a WAN, one site's gateway. */
+  default void startBroker(Case race, Map<String, String> options) throws Exception {
     throw new UnsupportedOperationException("This system has no broker.");
   }
 

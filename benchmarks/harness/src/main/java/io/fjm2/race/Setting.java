@@ -15,6 +15,8 @@ public enum Setting {
   RATE("none", "none|[1-9]\\d*[kmg]bit", "A bottleneck before each subscriber, such as 100mbit."),
   DELIVERY("non-persistent", "non-persistent|persistent|async", "async is pipelined persistent."),
   TRANSACTION("0", "\\d{1,6}", "Messages in a commit; 0 for no transactions."),
+  STORE(
+      "none", "none|queue|durable", "Keep messages on disk, in a queue or durable subscriptions."),
   SHAPE("bytes", "bytes|text|map|properties", "The kind of JMS message."),
   SELECTORS("0", "\\d{1,6}", "Further consumers at each subscriber, whose selectors never match."),
   INDEXABLE("true", "true|false", "Whether an index can serve those selectors."),

@@ -5,10 +5,15 @@ import io.fjm2.race.Client;
 import io.fjm2.race.Faults;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
+import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
+import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
 
 /** Drives any provider through the JMS API alone, with a session for each sender and listener. */
@@ -19,12 +24,31 @@ public class JmsClient implements Client {
   public JmsClient(ConnectionFactory factory, Case race) throws JMSException {
     this.race = race;
     connection = factory.createConnection();
+    if (isDurable()) {
+      connection.setClientID("race-" + ProcessHandle.current().pid());
+    }
     connection.setExceptionListener(Faults::record);
+  }
+
+  /** Sends without waiting for the confirmation. */
+  protected void sendAsync(MessageProducer producer, Message message, CompletionListener listener)
+      throws JMSException {
+    producer.send(message, listener);
+  }
+
+  Destination destination(Session session, Topic topic) throws JMSException {
+    return race.text(Setting.STORE).equals("queue")
+        ? session.createQueue(name(topic))
+        : session.createTopic(name(topic));
+  }
+
+  private boolean isDurable() {
+    return race.text(Setting.STORE).equals("durable");
   }
 
   @Override
   public Sender sender(Topic topic, int priority, long timeToLiveMs) throws JMSException {
-    return new JmsSender(connection, race, name(topic), priority, timeToLiveMs);
+    return new JmsSender(this, connection, race, topic, priority, timeToLiveMs);
   }
 
   @Override
@@ -34,16 +58,18 @@ public class JmsClient implements Client {
     // JMS lets only the delivery thread use a started session that has a listener.
     connection.stop();
     Session session = newSession();
-    session
-        .createConsumer(session.createTopic(name(topic)))
-        .setMessageListener(
-            message -> {
-              try {
-                shape.unwrap(message, scratch, receiver);
-              } catch (JMSException | RuntimeException e) {
-                Faults.record(e);
-              }
-            });
+    MessageConsumer consumer =
+        isDurable()
+            ? session.createDurableSubscriber(session.createTopic(name(topic)), name(topic))
+            : session.createConsumer(destination(session, topic));
+    consumer.setMessageListener(
+        message -> {
+          try {
+            shape.unwrap(message, scratch, receiver);
+          } catch (JMSException | RuntimeException e) {
+            Faults.record(e);
+          }
+        });
     addIdleConsumers(topic);
     connection.start();
   }

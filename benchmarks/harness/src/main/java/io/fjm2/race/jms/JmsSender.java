@@ -4,6 +4,7 @@ import io.fjm2.race.Case;
 import io.fjm2.race.Client;
 import io.fjm2.race.Faults;
 import io.fjm2.race.Setting;
+import io.fjm2.race.Topic;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
@@ -20,6 +21,7 @@ final class JmsSender implements Client.Sender, CompletionListener {
 
   static final int KEYS = 1024;
 
+  private final JmsClient client;
   private final Session session;
   private final MessageProducer producer;
   private final Shape shape;
@@ -29,14 +31,21 @@ final class JmsSender implements Client.Sender, CompletionListener {
   private final AtomicLong completed = new AtomicLong();
   private long sent;
 
-  JmsSender(Connection connection, Case race, String topic, int priority, long timeToLiveMs)
+  JmsSender(
+      JmsClient client,
+      Connection connection,
+      Case race,
+      Topic topic,
+      int priority,
+      long timeToLiveMs)
       throws JMSException {
+    this.client = client;
     shape = race.choice(Setting.SHAPE, Shape.class);
     keyed = race.has(Setting.SELECTORS);
     async = race.text(Setting.DELIVERY).equals("async");
     transactionSize = race.number(Setting.TRANSACTION);
     session = connection.createSession(transactionSize > 0, Session.DUPS_OK_ACKNOWLEDGE);
-    producer = session.createProducer(session.createTopic(topic));
+    producer = session.createProducer(client.destination(session, topic));
     producer.setDeliveryMode(
         race.has(Setting.DELIVERY) ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT);
     producer.setPriority(priority);
@@ -50,7 +59,7 @@ final class JmsSender implements Client.Sender, CompletionListener {
       message.setIntProperty(KEY, (int) (sent % KEYS));
     }
     if (async) {
-      producer.send(message, this);
+      client.sendAsync(producer, message, this);
     } else {
       producer.send(message);
     }

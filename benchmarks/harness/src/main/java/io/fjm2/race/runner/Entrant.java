@@ -92,6 +92,7 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
         || Stream.of(
                 Setting.DELIVERY,
                 Setting.TRANSACTION,
+                Setting.STORE,
                 Setting.SHAPE,
                 Setting.SELECTORS,
                 Setting.IDLE_TOPICS)

@@ -9,8 +9,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * Starts networks and workers.
@@ -43,6 +45,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);
+    command.add("-Drace.data=" + data());
     command.addAll(entrant.jvmFlags());
     if (heat.race().has(Setting.WAN)) {
       command.addAll(Wan.jvmFlags(heat.race(), host));
@@ -57,6 +60,21 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));
     command.add(Pairs.format(entrant.optionsFor(heat.race()), "&"));
     return new Remote(name, network.on(host, command), logs.resolve(uniqueName + ".log"));
+  }
+
+  /** Removes what a broker or store has kept on disk. */
+  void deleteData() throws IOException {
+    if (Files.exists(data())) {
+      try (Stream<Path> files = Files.walk(data())) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private Path data() {
+    return logs.resolve("data");
   }
 
   private String classPath(Entrant entrant) throws IOException {

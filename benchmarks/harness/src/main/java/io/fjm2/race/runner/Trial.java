@@ -68,6 +68,7 @@ final class Trial {
       for (Remote worker : workers) {
         worker.awaitExit();
       }
+      launcher.deleteData();
     }
   }
 
@@ -78,7 +79,7 @@ final class Trial {
       }
       launch(network, Wan.NEAR_GATEWAY, Role.BROKER, 0);
       launch(network, Wan.FAR_GATEWAY, Role.BROKER, 1);
-    } else if (heat.entrant().kind() == Entrant.Kind.BROKER) {
+    } else if (heat.entrant().kind() == Entrant.Kind.BROKER || race.has(Setting.STORE)) {
       launch(network, Hosts.BROKER, Role.BROKER, 0);
     }
     for (int i = 0; i < roles.size(); i++) {

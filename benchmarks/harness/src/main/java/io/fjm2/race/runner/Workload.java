@@ -61,6 +61,13 @@ enum Workload {
       throw new IllegalArgumentException(
           "A WAN takes one subscriber and two other clients, and loss only with a round trip.");
     }
+    if (race.text(Setting.STORE).equals("queue") && race.has(Setting.SUBSCRIBERS)) {
+      throw new IllegalArgumentException(
+          "A queue takes one subscriber, which must get every message.");
+    }
+    if (race.has(Setting.STORE) && race.has(Setting.WAN)) {
+      throw new IllegalArgumentException("A race across a WAN takes no --store.");
+    }
     for (Setting setting : unfit) {
       if (race.has(setting)) {
         throw new IllegalArgumentException(

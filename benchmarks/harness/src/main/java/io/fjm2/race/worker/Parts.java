@@ -33,7 +33,7 @@ final class Parts {
       Role role, int number, Contender contender, Case race, Map<String, String> options)
       throws Exception {
     if (role == Role.BROKER) {
-      contender.startBroker(options);
+      contender.startBroker(race, options);
       return List.of();
     }
     if (role == Role.DELAY_LINE) {

@@ -9,23 +9,31 @@ import io.fjm2.race.Setting;
 import io.fjm2.race.jms.JmsClient;
 import jakarta.jms.JMSException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.activemq.artemis.core.config.Configuration;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.server.embedded.EmbeddedActiveMQ;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.nativo.jlibaio.LibaioContext;
 
-/** Artemis, with its core protocol. Its options are those of its client's URL. */
+/**
+ * Artemis, with its core protocol. Its options are those of its client's URL, and two for its
+ * journal.
+ */
 public final class ArtemisContender implements Contender {
   private static final String URL = "tcp://" + Hosts.address(Hosts.BROKER) + ":61616";
+  private static final String JOURNAL = "journalType";
+  private static final String BUFFER_TIMEOUT = "journalBufferTimeout";
 
   @Override
-  public void startBroker(Map<String, String> options) throws Exception {
+  public void startBroker(Case race, Map<String, String> options) throws Exception {
     Configuration configuration =
         new ConfigurationImpl()
-            .setPersistenceEnabled(false)
+            .setPersistenceEnabled(race.has(Setting.STORE))
             .setSecurityEnabled(false)
             .setJMXManagementEnabled(false)
             .addAcceptorConfiguration("tcp", URL)
@@ -34,6 +42,20 @@ public final class ArtemisContender implements Contender {
                 new AddressSettings()
                     .setMaxSizeBytes(16 << 20)
                     .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
+    configuration.setBrokerInstance(Contender.dataFolder().toFile());
+    if (race.has(Setting.STORE)) {
+      JournalType type = JournalType.valueOf(options.getOrDefault(JOURNAL, "ASYNCIO"));
+      if (type == JournalType.ASYNCIO && !LibaioContext.isLoaded()) {
+        throw new IllegalStateException("Artemis's best journal needs libaio: install it.");
+      }
+      int bufferNs = Integer.parseInt(options.getOrDefault(BUFFER_TIMEOUT, "20000"));
+      configuration
+          .setJournalType(type)
+          .setJournalBufferTimeout_AIO(bufferNs)
+          .setJournalBufferTimeout_NIO(bufferNs)
+          .setJournalMinFiles(10)
+          .setJournalPoolFiles(10);
+    }
     new EmbeddedActiveMQ().setConfiguration(configuration).start();
   }
 
@@ -44,6 +66,7 @@ public final class ArtemisContender implements Contender {
       query.put("confirmationWindowSize", "1048576"); // without one, such sends are not pipelined
     }
     query.putAll(options);
+    query.keySet().removeAll(List.of(JOURNAL, BUFFER_TIMEOUT));
     return new JmsClient(new ActiveMQConnectionFactory(URL + "?" + Pairs.format(query, "&")), race);
   }
 }

@@ -3,13 +3,16 @@ package io.fjm2.race.fjm2;
 import io.fjm2.Fjm2ConnectionFactory;
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
+import io.fjm2.api.Fjm2Url;
 import io.fjm2.race.Case;
 import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Sample;
+import io.fjm2.race.Setting;
 import io.fjm2.race.Wan;
 import io.fjm2.race.jms.JmsClient;
+import io.fjm2.store.Store;
 import io.fjm2.tunnel.Main;
 import jakarta.jms.JMSException;
 import java.io.IOException;
@@ -25,25 +28,39 @@ import javax.naming.NamingException;
 /** FJM2 as an application finds it, in JNDI. Its options are those of its URL. */
 public final class Fjm2Contender implements Contender {
   @Override
+  public void startBroker(Case race, Map<String, String> options) throws IOException {
+    if (race.has(Setting.STORE)) {
+      Store.start(Fjm2Url.parse(url(race, options)), Contender.dataFolder());
+    } else {
+      startGateway(race, options);
+    }
+  }
+
+  private static String url(Case race, Map<String, String> options) {
+    return "fjm2://239.255.70.2:17002?"
+        + (race.has(Setting.STORE) ? "durable=true&" : "")
+        + Pairs.format(options, "&");
+  }
+
+  @Override
   @SuppressWarnings("BanJNDI") // a fixed name, in a context that lives in this JVM
   public Client connect(Case race, Map<String, String> options)
       throws NamingException, JMSException {
     Properties environment = new Properties();
     environment.setProperty(
         Context.INITIAL_CONTEXT_FACTORY, "io.fjm2.jndi.Fjm2InitialContextFactory");
-    environment.setProperty(Context.PROVIDER_URL, url(options));
+    environment.setProperty(Context.PROVIDER_URL, url(race, options));
     Object factory = new InitialContext(environment).lookup("ConnectionFactory");
     return new CountingClient((Fjm2ConnectionFactory) factory, race);
   }
 
   /** Runs fjm2d. The key is no secret: it never leaves the test network. */
-  @Override
-  public void startBroker(Map<String, String> options) throws IOException {
+  private static void startGateway(Case race, Map<String, String> options) throws IOException {
     Path key =
         Files.writeString(
             Files.createTempFile(Path.of("/dev/shm"), "race", ".key"), "5a".repeat(32));
     String[] arguments = {
-      "--lan=" + url(options) + "&interface=eth0",
+      "--lan=" + url(race, options) + "&interface=eth0",
       "--key-file=" + key,
       "--link-options=transport=" + options.get("transport"),
       "--peer=" + System.getProperty(Wan.PEER, Wan.NEAR_ADDRESS)
@@ -56,10 +73,6 @@ public final class Fjm2Contender implements Contender {
                 }),
             "fjm2d")
         .start();
-  }
-
-  private static String url(Map<String, String> options) {
-    return "fjm2://239.255.70.2:17002?" + Pairs.format(options, "&");
   }
 
   /** The common JMS driver, with the node's counters in its samples. */
