@@ -10,7 +10,8 @@ const REFRESH_MS = 1000;
 const TIMEOUT_MS = 5000;
 const PANEL_PADDING = 32;
 const WARNINGS = {
-  pause: ['Pause', 'No message will cross to or from this site until you resume it.'],
+  pause: ['Pause', 'Until you resume it, publishers at every site wait with any message that would cross to or ' +
+    'from this one. Nothing is lost, but a send fails after its timeout, 30 s by default.'],
   stop: ['Stop', 'Its process will end, and only someone on its host can start it again.'],
 };
 

@@ -54,7 +54,9 @@ function drawLink(link, places, classes, thickest) {
 
 function drawTag(link, places, along) {
   const [a, b] = [places.get(link.a.id), places.get(link.b.id)];
-  const text = link.up ? `${bitRate(link.bytesPerSecond)} · ${time(link.end.roundTripSeconds)}` : link.status;
+  const text = link.up && link.status !== 'paused'
+    ? `${bitRate(link.bytesPerSecond)} · ${time(link.end.roundTripSeconds)}`
+    : link.status;
   const width = 18 + widthOf(text, true);
   const transform = `translate(${a.x + (b.x - a.x) * along} ${a.y + (b.y - a.y) * along})`;
   return svg('g', { class: 'tag', transform, 'data-select': link.id },
