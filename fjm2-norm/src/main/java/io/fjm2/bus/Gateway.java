@@ -198,7 +198,7 @@ public final class Gateway {
     }
 
     @Override
-    public void onLinked(boolean linked) {
+    public void onLinked(boolean linked, boolean goodbye) {
       if (pipe != null && linked) {
         up = true;
         LOG.info(
@@ -207,7 +207,7 @@ public final class Gateway {
             pipe.isTcp() ? "TCP" : "UDP",
             pipe.datagramSize() + Seal.OVERHEAD_BYTES);
       } else if (pipe != null) {
-        logDown("it has left, or has been silent for 10 s");
+        logDown(goodbye ? "it has stopped" : "it has been silent for 10 s");
       }
     }
 

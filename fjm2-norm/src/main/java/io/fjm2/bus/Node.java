@@ -38,6 +38,9 @@ final class Node implements CoreHost {
   /** A little over the eviction time, which ends most waits for a confirmation. */
   static final long DRAIN_LIMIT_NS = SECONDS.toNanos(12);
 
+  /** Starting JMX would slow the first messages, and a short-lived process never needs it. */
+  private static final long JMX_DELAY_NS = SECONDS.toNanos(1);
+
   private static final long GOODBYE_LIMIT_NS = SECONDS.toNanos(1);
 
   final NodeKey key;
@@ -58,6 +61,7 @@ final class Node implements CoreHost {
   private final AtomicLong idRanges = new AtomicLong();
   private final AtomicReference<@Nullable BusException> fault = new AtomicReference<>();
   private @Nullable ScheduledFuture<?> lingering;
+  private @Nullable Beans beans;
   private boolean stopped;
 
   private Node(NodeKey key, Role role) throws IOException {
@@ -74,6 +78,7 @@ final class Node implements CoreHost {
     core = role.newCore(settings, this, new SplittableRandom(entropy.nextLong()), counters);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // stopping the events cancels it
   static Node start(NodeKey key, Role role) throws BusException {
     try {
       return Threads.callApart(
@@ -82,6 +87,7 @@ final class Node implements CoreHost {
             Node node = new Node(key, role);
             node.wiring.start(node.core);
             node.wakeNode();
+            node.events.postAfter(node::showInJmx, JMX_DELAY_NS);
             return node;
           });
     } catch (IOException e) {
@@ -116,6 +122,9 @@ final class Node implements CoreHost {
       return;
     }
     stopped = true;
+    if (beans != null) {
+      beans.unregister();
+    }
     // Users have waited for their messages; this is for what the node wrote on its own account.
     awaitQuietly(core::isDrained, GOODBYE_LIMIT_NS / 4);
     core.leave(
@@ -182,8 +191,8 @@ final class Node implements CoreHost {
   }
 
   @Override
-  public void onLinked(boolean linked) {
-    role.onLinked(linked);
+  public void onLinked(boolean linked, boolean goodbye) {
+    role.onLinked(linked, goodbye);
   }
 
   @Override
@@ -234,6 +243,12 @@ final class Node implements CoreHost {
   @Override
   public void onFault(String text) {
     fail(new BusException(BusException.Reason.UNAVAILABLE, text));
+  }
+
+  private synchronized void showInJmx() {
+    if (!stopped && ModuleLayer.boot().findModule("java.management").isPresent()) {
+      beans = new Beans(this);
+    }
   }
 
   private void onCrash(Thread thread, Throwable cause) {

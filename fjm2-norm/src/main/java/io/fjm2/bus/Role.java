@@ -36,7 +36,7 @@ interface Role {
   }
 
   /** See {@link CoreHost#onLinked}. */
-  default void onLinked(boolean linked) {}
+  default void onLinked(boolean linked, boolean goodbye) {}
 
   /** Hears, on the node's event thread, that it cannot go on. */
   default void onFault(BusException fault) {}

@@ -76,7 +76,9 @@ public final class FuzzTarget {
     } catch (IllegalArgumentException malformed) {
       return;
     }
-    if (message != null && !(message.body() instanceof Control.Interest)) {
+    if (message != null
+        && !(message.body() instanceof Control.Interest
+            || message.body() instanceof Control.Status)) {
       ByteBuffer again = ByteBuffer.allocate(1000);
       ControlCodec.write(message, again);
       if (!message.equals(ControlCodec.read(again.flip()))) {

@@ -28,6 +28,8 @@ public abstract class SimCoreHost extends SimHost implements CoreHost {
   /** Whether a fault is part of the scenario, rather than a failure of the test. */
   public boolean mayFail;
 
+  public long wallClockOffsetMs = 1_800_000_000_000L;
+
   private final Terms terms;
   private final Set<Integer> joined = new HashSet<>(Set.of(0));
 
@@ -80,7 +82,7 @@ public abstract class SimCoreHost extends SimHost implements CoreHost {
 
   @Override
   public long wallClockMs() {
-    return 1_800_000_000_000L + NANOSECONDS.toMillis(simulator.nowNs());
+    return wallClockOffsetMs + NANOSECONDS.toMillis(simulator.nowNs());
   }
 
   @Override

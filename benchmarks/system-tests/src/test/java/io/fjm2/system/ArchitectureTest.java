@@ -42,7 +42,13 @@ class ArchitectureTest {
 
   @Test
   void busKnowsNoJms() {
-    mayUseOnly("io.fjm2.bus..", "io.fjm2.api..", "io.fjm2.norm..", "io.netty..", "org.slf4j..");
+    mayUseOnly(
+        "io.fjm2.bus..",
+        "javax.management..",
+        "io.fjm2.api..",
+        "io.fjm2.norm..",
+        "io.netty..",
+        "org.slf4j..");
   }
 
   @Test

@@ -54,6 +54,7 @@ public final class BusCore implements PacketHandler {
   private final Presence presence;
   private final @Nullable RelayPort port;
   private final Claims claims;
+  private final Statuses statuses;
   private final NormReceiver receiver;
   private final NormPacket packet = new NormPacket();
   private long tickAtNs;
@@ -74,6 +75,7 @@ public final class BusCore implements PacketHandler {
     claims = new Claims(node, subscribing);
     publishing = new Publishing(node, claims::onRemoteInterest, port);
     presence = new Presence(node, new Membership());
+    statuses = new Statuses(node, subscribing, publishing, presence.peers);
     receiver =
         new NormReceiver(
             new ReceiverSettings(settings.nodeId(), settings.socketBufferBytes(), 0, false),
@@ -243,6 +245,15 @@ public final class BusCore implements PacketHandler {
     return locked(() -> claims.release(claim));
   }
 
+  public Statuses statuses() {
+    return statuses;
+  }
+
+  /** Says whether this node has yet to finish listening for the others. */
+  public boolean isListening() {
+    return locked(presence::isListening);
+  }
+
   /** Begins to say goodbye, and fails the confirmations that are still pending with this cause. */
   public void leave(Exception cause) {
     locked(() -> leaving = true);
@@ -349,6 +360,10 @@ public final class BusCore implements PacketHandler {
           && passed.lane() < publishing.lanes.length) {
         publishing.lanes[passed.lane()].onPassed(peer.downstream, passed.mark());
       }
+    } else if (message.body() instanceof Control.Inquiry inquiry) {
+      statuses.onInquiry(peer, inquiry);
+    } else if (message.body() instanceof Control.Status status) {
+      statuses.onStatus(peer, status.status());
     } else if (message.body() instanceof Control.Bye bye
         && bye.lowestId() <= self
         && self <= bye.highestId()) {
@@ -385,6 +400,7 @@ public final class BusCore implements PacketHandler {
     }
     tickAtNs = nowNs + TICK_NS;
     subscribing.tick(nowNs);
+    publishing.watchClock(nowNs);
     if (nowNs >= judgeFromNs) {
       presence.evictSilent(nowNs);
       publishing.checkMembers(nowNs);
@@ -415,6 +431,9 @@ public final class BusCore implements PacketHandler {
 
     @Override
     public void onDeparted(Peer peer) {
+      if (port != null) {
+        port.lastSaidGoodbye = peer.saidGoodbye;
+      }
       if (peer.upstream != null) {
         subscribing.onDeparted(peer.upstream);
       }

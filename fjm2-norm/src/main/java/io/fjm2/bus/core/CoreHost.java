@@ -22,8 +22,11 @@ public interface CoreHost extends DatagramSink {
   /** This node must hear one of the domain's groups above 0, or need no longer. */
   void setJoined(int group, boolean joined);
 
-  /** At a gateway, {@link RelayPort#isLinked} has changed. */
-  default void onLinked(boolean linked) {}
+  /**
+   * At a gateway, {@link RelayPort#isLinked} has changed; if to false, by a goodbye or else by
+   * silence.
+   */
+  default void onLinked(boolean linked, boolean goodbye) {}
 
   /** {@link BusCore#poll} should be called soon. */
   void wakeNode();

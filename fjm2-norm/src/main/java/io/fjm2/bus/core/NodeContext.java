@@ -74,7 +74,11 @@ final class NodeContext {
 
   /** Sends a control message to one node, or to all if {@code to} is null. */
   void send(Control.Body body, @Nullable InetSocketAddress to) {
-    writer.command(datagram.clear(), Norm.CMD_APPLICATION);
+    // A status takes what room there is; a change of interest needs all of its own.
+    datagram
+        .clear()
+        .limit(body instanceof Control.Status ? settings.datagramSize() : datagram.capacity());
+    writer.command(datagram, Norm.CMD_APPLICATION);
     writer.endHeader(datagram);
     ControlCodec.write(
         new Control(

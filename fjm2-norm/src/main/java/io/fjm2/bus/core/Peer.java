@@ -2,6 +2,7 @@ package io.fjm2.bus.core;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.fjm2.api.NodeStatus;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.wire.Control;
 import java.net.InetSocketAddress;
@@ -21,6 +22,9 @@ final class Peer {
   long firstHeardAtNs;
   boolean sending;
   boolean saidGoodbye;
+
+  /** Its answer to our last inquiry, if we have made one. */
+  @Nullable NodeStatus status;
 
   /** Whether it was dropped from a full table as probably invented. */
   boolean displaced;

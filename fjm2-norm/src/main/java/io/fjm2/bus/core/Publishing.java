@@ -1,5 +1,6 @@
 package io.fjm2.bus.core;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
@@ -27,6 +28,7 @@ final class Publishing {
   private static final int RELAYED_INTEREST_BYTES = 2048;
 
   private static final long DIAGNOSE_AFTER_NS = SECONDS.toNanos(2);
+  private static final long CLOCK_STEP_MS = 20;
   private static final double NOTABLE_LOSS = 0.2;
 
   final Lane[] lanes;
@@ -42,6 +44,7 @@ final class Publishing {
   private int grants;
   private boolean rollCalled;
   private long rollCallEndsNs;
+  private long clockOffsetMs;
 
   Publishing(
       NodeContext node,
@@ -163,6 +166,17 @@ final class Publishing {
       node.onRoutesChanged();
     }
     return deadlineNs;
+  }
+
+  /** Notices that the wall clock, by which the ages in tallies are taken, has been set forward. */
+  void watchClock(long nowNs) {
+    long wallMs = node.host.wallClockMs();
+    long offsetMs = wallMs - NANOSECONDS.toMillis(nowNs);
+    long stepMs = offsetMs - clockOffsetMs;
+    if (clockOffsetMs != 0 && stepMs > CLOCK_STEP_MS) {
+      topics.onClockStep(stepMs, wallMs - stepMs);
+    }
+    clockOffsetMs = offsetMs;
   }
 
   /** Names the subscribers that make trouble, and evicts those that are heard but get nowhere. */

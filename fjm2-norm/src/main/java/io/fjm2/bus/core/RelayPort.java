@@ -40,6 +40,8 @@ public final class RelayPort {
   /** The inflows that are held back, or have marks to answer. */
   final Set<RelayInflow> busy = new LinkedHashSet<>();
 
+  boolean lastSaidGoodbye;
+
   private final Relay.Side side;
   private long sweepAtNs;
   private boolean linked;
@@ -124,7 +126,7 @@ public final class RelayPort {
     }
     if (linked != core.hasPeer(peer -> linked || isInStep(peer))) {
       linked = !linked;
-      node.host.onLinked(linked);
+      node.host.onLinked(linked, lastSaidGoodbye);
     }
     return deadlineNs;
   }

@@ -24,6 +24,9 @@ final class TopicState {
   /** Immutable values, so that a stale read is harmless. */
   final @Nullable Route[] routes;
 
+  /** Guarded by the node's lock. */
+  long sentAtLastStatus;
+
   TopicState(String name, int group, long generation) {
     this.group = group;
     nextSequence = new long[group == 0 ? Lane.COUNT : 2 * Lane.COUNT];
@@ -40,6 +43,10 @@ final class TopicState {
       return OptionalLong.of(to - from);
     }
     return (to & ((1L << COUNT_BITS) - 1)) == 0 ? OptionalLong.of(0) : OptionalLong.empty();
+  }
+
+  long sent() {
+    return Arrays.stream(nextSequence).map(next -> next & ((1L << COUNT_BITS) - 1)).sum();
   }
 
   long lastSentMs() {

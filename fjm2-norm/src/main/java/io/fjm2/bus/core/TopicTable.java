@@ -1,8 +1,11 @@
 package io.fjm2.bus.core;
 
+import static java.util.Objects.requireNonNull;
+
 import io.fjm2.bus.message.PatternTree;
 import io.fjm2.bus.message.Style;
 import io.fjm2.bus.message.TopicNames;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,6 +23,8 @@ final class TopicTable {
   /** When a forgotten topic was last published to; 0 if none has been forgotten. */
   private long forgottenSentMs;
 
+  private long forgottenMessages;
+
   TopicTable(NodeContext node) {
     this.node = node;
   }
@@ -27,6 +32,30 @@ final class TopicTable {
   /** Needs no lock. */
   @Nullable TopicState find(String topic) {
     return byName.get(topic);
+  }
+
+  Collection<TopicState> all() {
+    return byName.values();
+  }
+
+  /** Returns how many messages were sent to the topics that are no longer remembered. */
+  long forgottenMessages() {
+    return forgottenMessages;
+  }
+
+  /**
+   * Keeps old messages from seeming older after the wall clock has jumped, which could hide a loss.
+   */
+  void onClockStep(long forwardMs, long beforeMs) {
+    forgottenSentMs += forgottenSentMs == 0 ? 0 : forwardMs;
+    for (TopicState state : byName.values()) {
+      for (int slot = 0; slot < state.lastSentMs.length; slot++) {
+        long sentMs = state.lastSentMs[slot];
+        if (sentMs != 0 && sentMs <= beforeMs) {
+          state.lastSentMs[slot] = sentMs + forwardMs;
+        }
+      }
+    }
   }
 
   TopicState open(String topic) {
@@ -74,6 +103,6 @@ final class TopicTable {
         .stream()
         .sorted(Comparator.comparingLong(Aged::sentMs))
         .limit(MAX_TOPICS / 2)
-        .forEach(aged -> byName.remove(aged.name()));
+        .forEach(aged -> forgottenMessages += requireNonNull(byName.remove(aged.name())).sent());
   }
 }

@@ -1,5 +1,6 @@
 package io.fjm2.bus.wire;
 
+import io.fjm2.api.NodeStatus;
 import java.util.List;
 
 /**
@@ -76,6 +77,20 @@ public record Control(
    * @param mark its number
    */
   public record Passed(int target, int lane, long mark) implements Body {}
+
+  /**
+   * A request for everyone's {@link Status}.
+   *
+   * @param toAll whether to answer to the group, rather than by unicast
+   */
+  public record Inquiry(boolean toAll) implements Body {}
+
+  /**
+   * An answer to that.
+   *
+   * @param status whose name is not sent
+   */
+  public record Status(NodeStatus status) implements Body {}
 
   /**
    * A goodbye, which speaks for the subscribers whose node ids lie in a range.

@@ -29,6 +29,8 @@ public final class ControlCodec {
   private static final int SYNCED = 3;
   private static final int BYE = 4;
   private static final int PASSED = 5;
+  private static final int INQUIRY = 6;
+  private static final int STATUS = 7;
 
   private ControlCodec() {}
 
@@ -63,6 +65,11 @@ public final class ControlCodec {
     } else if (message.body() instanceof Control.Passed passed) {
       header(message, PASSED, false, out);
       out.putInt(passed.target()).put((byte) passed.lane()).putLong(passed.mark());
+    } else if (message.body() instanceof Control.Inquiry inquiry) {
+      header(message, INQUIRY, inquiry.toAll(), out);
+    } else if (message.body() instanceof Control.Status status) {
+      header(message, STATUS, false, out);
+      StatusCodec.write(status.status(), out);
     }
   }
 
@@ -89,7 +96,9 @@ public final class ControlCodec {
           (flags & 2) != 0,
           (flags & 8) != 0,
           terms,
-          body(type, (flags & 4) != 0, in));
+          type == STATUS
+              ? new Control.Status(StatusCodec.read(in, (flags & 8) != 0))
+              : body(type, (flags & 4) != 0, in));
     } catch (BufferUnderflowException e) {
       throw new IllegalArgumentException("Truncated control message", e);
     }
@@ -109,6 +118,7 @@ public final class ControlCodec {
       case SYNCED -> synced(in);
       case BYE -> new Control.Bye(in.getInt(), in.getInt(), rest(in, ControlCodec::synced));
       case PASSED -> new Control.Passed(in.getInt(), in.get() & 0xFF, in.getLong());
+      case INQUIRY -> new Control.Inquiry(flag);
       default -> throw new IllegalArgumentException("Unknown control message " + type);
     };
   }
@@ -134,7 +144,7 @@ public final class ControlCodec {
     return new Control.Synced(in.getInt(), in.getInt(), in.getInt(), in.getLong(), in.getLong());
   }
 
-  private static String text(ByteBuffer in) {
+  static String text(ByteBuffer in) {
     byte[] bytes = new byte[in.get() & 0xFF];
     in.get(bytes);
     return new String(bytes, UTF_8);
@@ -159,7 +169,7 @@ public final class ControlCodec {
         .putLong(synced.inForce());
   }
 
-  private static void putText(String text, ByteBuffer out) {
+  static void putText(String text, ByteBuffer out) {
     byte[] bytes = text.getBytes(UTF_8);
     out.put((byte) bytes.length).put(bytes);
   }

@@ -19,6 +19,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a subscriber gets when nodes come and go. */
 class JoinAndLeaveTest {
@@ -230,5 +232,24 @@ class JoinAndLeaveTest {
     node.link.loss = 0.05;
     node.link.jitterNs = 200_000;
     return node;
+  }
+
+  @ParameterizedTest(name = "by {0} ms")
+  @ValueSource(longs = {3_600_000, -3_600_000})
+  void settingThePublishersClockHidesNoLoss(long stepMs) {
+    Simulator apart = new Simulator(1);
+    SimNode.Subscriber subscriber = new SimNode(apart).subscribe("t");
+    SimNode publisher = new SimNode(apart);
+    publisher.partition = 1;
+    publisher.send("t", 10);
+    publisher.wallClockOffsetMs += stepMs;
+    apart.runFor(Duration.ofSeconds(1));
+    publisher.partition = 0;
+    apart.runFor(Duration.ofSeconds(1));
+    publisher.send("t", 10);
+    apart.runUntil(() -> subscriber.count == 1, Duration.ofSeconds(1));
+    assertThat(subscriber.losses)
+        .extracting(LossEvent::publisher)
+        .containsExactly(publisher.origin.name());
   }
 }
