@@ -50,7 +50,7 @@ public final class Fjm2Url {
   /** A name or address with an optional port, or an IPv6 address without brackets. */
   private static final Pattern PEER =
       Pattern.compile(
-          "(?:\\[(?<bracketed>[\\p{XDigit}:.]+(?:%[\\w.-]+)?)]|(?<name>[\\w.-]+))(?::(?<port>[^:]*))?"
+          "(?:\\[(?<bracketed>[\\p{XDigit}:.]+(?:%[\\w.-]+)?)]|(?<name>[\\w.-]+))(?::(?<port>[^:/]*))?"
               + "|(?<bare>(?:\\p{XDigit}*:){2}[\\p{XDigit}:.]*(?:%[\\w.-]+)?)");
 
   private final String text;

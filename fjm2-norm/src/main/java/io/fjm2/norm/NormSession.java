@@ -150,6 +150,9 @@ public final class NormSession implements AutoCloseable {
 
   /** Begins a session that listens on a port and sends to one peer. */
   public static Builder unicast(int localPort, InetSocketAddress peer) {
+    if (!peer.isUnresolved() && peer.getAddress().isAnyLocalAddress()) {
+      throw new IllegalArgumentException(peer + " is the wildcard address: give the peer's own.");
+    }
     return new Builder(peer, localPort);
   }
 

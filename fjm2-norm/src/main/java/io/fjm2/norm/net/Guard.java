@@ -4,8 +4,8 @@ import io.fjm2.norm.receiver.DatagramSink;
 
 /** What stands next to the sockets: it seals what leaves and checks what arrives, given a key. */
 interface Guard {
-  /** Returns what it adds to each datagram. */
-  int overheadBytes();
+  /** Returns how much to put in a datagram that may be this long when it leaves. */
+  int roomIn(int bytes);
 
   /** Returns where single datagrams go, from any thread. */
   DatagramSink datagrams();

@@ -32,6 +32,7 @@ final class KeyGuard implements Guard {
 
   private static final long EAGER_GAP_NS = MILLISECONDS.toNanos(3);
   private static final long WARY_GAP_NS = MILLISECONDS.toNanos(250);
+  private static final int BLOCK_BYTES = 16;
   private static final int MAX_STRANGERS = 4096;
 
   private record Stranger(int tries, long dueNs) {}
@@ -73,9 +74,10 @@ final class KeyGuard implements Guard {
     roundsLeft = announces ? OPENING_ROUNDS + 1 : 0;
   }
 
+  /** In whole blocks of AES, since the JDK is slow on a partial one. */
   @Override
-  public int overheadBytes() {
-    return Seal.OVERHEAD_BYTES;
+  public int roomIn(int bytes) {
+    return (bytes - Seal.OVERHEAD_BYTES) / BLOCK_BYTES * BLOCK_BYTES;
   }
 
   @Override
@@ -144,7 +146,7 @@ final class KeyGuard implements Guard {
     InetSocketAddress back = byGroup ? null : from;
     switch (opener.open(datagram, nowNs)) {
       case DATA -> {
-        return opener.content().hasRemaining();
+        return true;
       }
       case GREETING -> onGreeting(opener.greeting(), opener.content(), back, nowNs);
       case UNPROVEN -> {

@@ -33,7 +33,7 @@ public record Link(NetworkInterface via, InterfaceChoice choice, InetAddress bou
   }
 
   /** Returns the bytes of IP and UDP headers in each packet. */
-  public int headerBytes() {
+  int headerBytes() {
     return bound instanceof Inet4Address ? IPV4_HEADERS : IPV6_HEADERS;
   }
 

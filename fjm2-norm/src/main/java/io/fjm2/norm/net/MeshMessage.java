@@ -35,7 +35,7 @@ record MeshMessage(
 
   record Member(long id, InetSocketAddress address) {}
 
-  /** Padded to more than an empty sealed datagram, which is how a node with a key refuses it. */
+  /** Padded to more than the notice with which a node of another key refuses it. */
   static final int HEADER_BYTES = 36;
 
   /** Padded to the IP packet of the call that it causes, so that a list amplifies nothing. */

@@ -20,8 +20,8 @@ final class NoKey implements Guard {
   }
 
   @Override
-  public int overheadBytes() {
-    return 0;
+  public int roomIn(int bytes) {
+    return bytes;
   }
 
   @Override

@@ -3,10 +3,11 @@ package io.fjm2.norm.net;
 import static java.util.Objects.requireNonNull;
 
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
+import io.netty.util.concurrent.Future;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.Inet4Address;
@@ -105,7 +106,9 @@ final class Receivers {
             ? group.getAddress()
             : InetAddress.getByAddress(new byte[group.getAddress().getAddress().length]);
     UdpSocket socket = open(index, link, new InetSocketAddress(local, group.getPort()));
-    Throwable refusal = outcome(socket.channel().joinGroup(group, link.via()));
+    // From another thread, epoll's refusal would only be logged, and its future never completed.
+    Runnable joining = () -> socket.channel().joinGroup(group, link.via()).syncUninterruptibly();
+    Throwable refusal = outcome(loop.submit(joining));
     if (refusal != null) {
       close(index);
       throw new IOException(
@@ -124,6 +127,17 @@ final class Receivers {
   }
 
   private UdpSocket open(int slot, Link link, InetSocketAddress local) throws IOException {
+    try {
+      return bind(slot, link, local);
+    } catch (IOException | ChannelException e) {
+      close(slot);
+      throw e instanceof IOException known
+          ? known
+          : new IOException("Cannot open a socket on " + link + " (" + e + ").", e);
+    }
+  }
+
+  private UdpSocket bind(int slot, Link link, InetSocketAddress local) throws IOException {
     UdpSocket socket = factory.open(link.bound());
     socket.channel().config().setAutoRead(false);
     Throwable refusal = outcome(loop.register(socket.channel()));
@@ -135,7 +149,6 @@ final class Receivers {
     socket.prepareToReceive(settings.receiveBuffer());
     refusal = outcome(socket.channel().bind(local));
     if (refusal != null) {
-      close(slot);
       throw new BindException(
           local.getPort() == 0
               ? "Cannot use " + link + " (" + refusal.getMessage() + "): check its address."
@@ -170,7 +183,7 @@ final class Receivers {
     }
   }
 
-  private static @Nullable Throwable outcome(ChannelFuture step) {
+  private static @Nullable Throwable outcome(Future<?> step) {
     return step.awaitUninterruptibly().cause();
   }
 }

@@ -10,6 +10,8 @@ import java.nio.ByteBuffer;
 
 /** Tells people, on both sides, of a node whose key is not ours. For the event loop only. */
 final class Refusals {
+  private static final int NOTICE_BYTES = 1;
+
   /** Even the text of a warning is too dear to make for each datagram of a flood. */
   private final Allowance reports = new Allowance(MILLISECONDS.toNanos(20), 64);
 
@@ -37,8 +39,8 @@ final class Refusals {
     log.warn("key " + host, mismatch.describe(host) + " " + mismatch.remedy());
     observer.onKeyMismatch(from, mismatch);
     // A node that called us would otherwise hear nothing. The notice is too short to be answered.
-    if (!byGroup && datagram.remaining() > Seal.OVERHEAD_BYTES) {
-      out.send(ByteBuffer.allocate(mismatch == KeyMismatch.WE_HAVE_NONE ? 1 : 0), from);
+    if (!byGroup && datagram.remaining() > Seal.OVERHEAD_BYTES + NOTICE_BYTES) {
+      out.send(ByteBuffer.allocate(NOTICE_BYTES), from);
     }
   }
 }

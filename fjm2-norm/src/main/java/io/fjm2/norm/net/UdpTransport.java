@@ -65,8 +65,7 @@ public final class UdpTransport {
     factory = UdpSocket.Factory.of(settings.kind());
     guard = newGuard(observer);
     Link link = Link.choose(settings);
-    datagramSize =
-        Math.min(settings.mtu(), link.mtu()) - link.headerBytes() - guard.overheadBytes();
+    datagramSize = guard.roomIn(Math.min(settings.mtu(), link.mtu()) - link.headerBytes());
     loop = factory.newEventLoop(threads, waiting);
     sockets = new Sockets(settings, link, factory, loop, threads, counters, log);
     try {
@@ -119,6 +118,11 @@ public final class UdpTransport {
   /** Returns the longest datagram that fits the MTU, once sealed if there is a key. */
   public int datagramSize() {
     return datagramSize;
+  }
+
+  /** Returns what {@link #datagramSize} would be with another MTU. */
+  public int datagramSizeAt(int mtu) {
+    return guard.roomIn(mtu - link().headerBytes());
   }
 
   /** Returns the receive buffer that the system granted, in the measure that it was asked for. */
@@ -224,7 +228,7 @@ public final class UdpTransport {
 
   private void logStart(Link link) {
     String means =
-        " on " + link + " with " + name() + (guard.overheadBytes() > 0 ? ", sealed" : "");
+        " on " + link + " with " + name() + (settings.keyFile().isEmpty() ? "" : ", sealed");
     if (settings.isMesh()) {
       int port = localAddress().getPort();
       LOG.info(
