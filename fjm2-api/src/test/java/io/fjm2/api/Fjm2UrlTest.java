@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,8 @@ class Fjm2UrlTest {
     "fjm2://localhost, LOCALHOST, 239.255.70.1, 17002",
     "' FJM2://VM/ ', VM, 239.255.70.1, 17002",
     "fjm2://239.1.2.3:99, GROUP, 239.1.2.3, 99",
+    "fjm2://Unicast:99, UNICAST, 0.0.0.0, 99",
+    "fjm2://unicast?gateway=site:17003, UNICAST, 0.0.0.0, 17002",
     "fjm2://[ff15::1], GROUP, ff15:0:0:0:0:0:0:1, 17002"
   })
   void readsTheDomain(String text, Fjm2Url.Reach reach, String group, int port) {
@@ -40,6 +43,26 @@ class Fjm2UrlTest {
     assertThat(url.get(Options.TTL)).isEqualTo(1);
   }
 
+  @Test
+  void readsPeersWithoutLookingThemUp() {
+    assertThat(
+            Fjm2Url.parse(
+                    "fjm2://unicast:99?peers=a.example, 10.0.0.7:5,,[fd00::7]:6,fe80::7%25eth0,")
+                .peers())
+        .containsExactly(
+            InetSocketAddress.createUnresolved("a.example", 99),
+            InetSocketAddress.createUnresolved("10.0.0.7", 5),
+            InetSocketAddress.createUnresolved("fd00::7", 6),
+            InetSocketAddress.createUnresolved("fe80::7%eth0", 99));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"239.1.2.3, 239.1.2.10", "239.1.255.250, 239.2.0.1", "[ff15::ff], [ff15::106]"})
+  void furtherGroupsFollowTheFirst(String first, String eighth) {
+    assertThat(Fjm2Url.groupAfter(Fjm2Url.parse("fjm2://" + first).group(), 7))
+        .isEqualTo(Fjm2Url.parse("fjm2://" + eighth).group());
+  }
+
   @ParameterizedTest
   @CsvSource({
     "tcp://host:61616, not an FJM2 URL",
@@ -53,6 +76,14 @@ class Fjm2UrlTest {
     "fjm2://vm?ttl=1&TTL=2, given twice",
     "fjm2://vm?transport=kqueue, 'auto, nio, epoll'",
     "fjm2://vm?sendTimeout=soon, such as 500ms",
+    "fjm2://239.1.2.3?peers=a, peers is only for fjm2://unicast",
+    "fjm2://localhost?gateway=a:1, gateway is only for fjm2://unicast",
+    "fjm2://unicast?gateway=a:1&peers=b, keep one",
+    "fjm2://unicast?peers=a b, commas between peers",
+    "fjm2://unicast?peers=udp://a, Bad peer",
+    "fjm2://unicast?peers=a:70000, from 1 to 65535",
+    "fjm2://[ff12::1%eth0], option interface",
+    "fjm2://239.255.255.250?groups=8, past the last multicast address",
     "fjm2://vm?interface=%, %25"
   })
   void refusalNamesCauseAndRemedy(String text, String expected) {

@@ -67,8 +67,14 @@ public final class Lan implements AutoCloseable {
   }
 
   public void setLink(String host, boolean up) throws IOException, InterruptedException {
-    try (Child ip = on(host, List.of("ip", "link", "set", "eth0", up ? "up" : "down"))) {
-      ip.awaitSuccess();
+    run(host, "ip link set eth0 " + (up ? "up" : "down"));
+  }
+
+  /** Runs a shell script on a host. It may call {@code testnet}, to impair the network. */
+  public void run(String host, String lines) throws IOException, InterruptedException {
+    String withTestnet = "testnet() { \"$0\" \"$@\"; }\n" + lines;
+    try (Child shell = on(host, List.of("sh", "-ec", withTestnet, script))) {
+      shell.awaitSuccess();
     }
   }
 
