@@ -100,6 +100,14 @@ class NetworkTopicTest {
   }
 
   @Nested
+  class WithEightGroups extends AcrossNodes {
+    @Override
+    String newUrl() {
+      return Urls.localhost() + "?groups=8";
+    }
+  }
+
+  @Nested
   class WithAKey extends AcrossNodes {
     @Override
     String newUrl() {

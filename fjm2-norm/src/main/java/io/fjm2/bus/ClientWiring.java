@@ -8,7 +8,9 @@ import io.fjm2.norm.tunnel.Pipe;
 import io.fjm2.norm.tunnel.Tunnel;
 import io.fjm2.norm.tunnel.TunnelSettings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -42,13 +44,29 @@ final class ClientWiring extends PipeWiring {
       throw new IOException(
           "A gateway takes only sealed traffic: set keyFile to the file that its --key-file has.");
     }
+    InetSocketAddress gateway;
+    InetAddress anyLocal;
+    try {
+      gateway = TunnelSettings.address(key.gateway());
+      anyLocal =
+          InetAddress.getByAddress(
+              new byte[InetAddress.getByName(gateway.getHostString()).getAddress().length]);
+    } catch (UnknownHostException | IllegalArgumentException e) {
+      throw new IOException(
+          "Cannot find the gateway "
+              + key.gateway()
+              + " ("
+              + e.getMessage()
+              + "): check the option.",
+          e);
+    }
     TunnelSettings settings =
         new TunnelSettings(
             "client " + ProcessHandle.current().pid(),
-            null,
+            new InetSocketAddress(anyLocal, 0),
+            false,
             SharedKey.read(Path.of(key.transport().keyFile())),
             key.transport());
-    InetSocketAddress gateway = TunnelSettings.address(key.gateway());
     Calls calls = new Calls(onCrash);
     Tunnel tunnel = new Tunnel(settings, calls, threads, counters);
     try {

@@ -67,7 +67,8 @@ final class Daemon implements Managed {
         new Gateway(
             arguments.lan,
             arguments.linkOptions,
-            new TunnelSettings(name, listen, key, TransportSettings.of(arguments.linkOptions)),
+            new TunnelSettings(
+                name, listen, true, key, TransportSettings.of(arguments.linkOptions)),
             this::fail);
     gateway.tunnel().dial(arguments.peers);
     try {

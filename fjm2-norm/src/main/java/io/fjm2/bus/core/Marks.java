@@ -50,6 +50,15 @@ final class Marks {
     lastWritten = audience;
   }
 
+  /** Lets go of what was written to a port that has closed, or to any if that is null. */
+  void forget(@Nullable NodeContext closed) {
+    written.removeIf(
+        audience ->
+            closed == null
+                || audience.nodes.stream().allMatch(subscriber -> subscriber.node == closed));
+    lastWritten = null;
+  }
+
   void onMark(long mark) {
     newest = Math.max(newest, mark);
   }

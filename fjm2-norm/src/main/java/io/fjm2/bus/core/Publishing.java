@@ -24,9 +24,6 @@ final class Publishing {
 
   private static final int MAX_REMOTE_INTERESTS = 1_000_000;
 
-  /** Roughly what a gateway's tables take for one. */
-  private static final int RELAYED_INTEREST_BYTES = 2048;
-
   private static final long DIAGNOSE_AFTER_NS = SECONDS.toNanos(2);
   private static final long CLOCK_STEP_MS = 20;
   private static final double NOTABLE_LOSS = 0.2;
@@ -37,7 +34,7 @@ final class Publishing {
   private final NodeContext node;
   private final Consumer<Downstream.RemoteInterest> onInterestAdded;
   private final @Nullable RelayPort port;
-  private final long maxInterests;
+
   private final PatternTree<Downstream.RemoteInterest> tree = new PatternTree<>();
   private final List<Downstream> downstreams = new ArrayList<>();
   private int interestCount;
@@ -51,10 +48,7 @@ final class Publishing {
       Consumer<Downstream.RemoteInterest> onInterestAdded,
       @Nullable RelayPort port) {
     this.port = port;
-    maxInterests =
-        node.relay == null
-            ? MAX_REMOTE_INTERESTS
-            : Math.min(MAX_REMOTE_INTERESTS, node.relay.memoryBytes / RELAYED_INTEREST_BYTES);
+
     lanes = new Lane[node.settings.laneCount()];
     this.node = node;
     this.onInterestAdded = onInterestAdded;
@@ -65,6 +59,10 @@ final class Publishing {
 
   List<Downstream.RemoteInterest> match(String topic) {
     return tree.match(topic);
+  }
+
+  int interestCount() {
+    return interestCount;
   }
 
   Lane lane(int group, int priority) {
@@ -244,17 +242,27 @@ final class Publishing {
   }
 
   private boolean hasRoomFor(Downstream downstream, Control.Interest request) {
-    boolean adds = request.changes().stream().anyMatch(change -> change.on() && !change.hold());
-    if (adds && (downstream.interests.size() > 2 * MAX_INTERESTS || interestCount > maxInterests)) {
+    boolean adds =
+        request.changes().stream()
+            .anyMatch(
+                change ->
+                    change.on()
+                        && !downstream.interests.containsKey(change.pattern())
+                        && !change.hold());
+    if (adds
+        && (downstream.interests.size() > 2 * MAX_INTERESTS
+            || interestCount > MAX_REMOTE_INTERESTS
+            || (port != null && port.relay.isFullOfInterests()))) {
       node.counters.increment(Counter.TABLE_OVERFLOWS);
       node.host.warn(
           "interests",
-          "The domain has over "
-              + maxInterests
-              + " subscriptions, so new ones of "
+          (port == null
+                  ? "The domain has over " + MAX_REMOTE_INTERESTS + " subscriptions"
+                  : "The heap has no room for more subscriptions")
+              + ", so new ones of "
               + downstream.peer.origin.name()
               + " are not served: use wildcards, or "
-              + (port == null ? "split the domain." : "give fjm2d more heap."));
+              + (port == null ? "split the domain." : "raise -Xmx."));
       return false;
     }
     return true;

@@ -19,6 +19,9 @@ public final class Relay {
     SITE
   }
 
+  /** Roughly what a pattern takes in one port's tables. */
+  private static final int INTEREST_BYTES = 700;
+
   final ReentrantLock lock = new ReentrantLock();
   final List<RelayPort> ports = new ArrayList<>();
   final long memoryBytes;
@@ -65,6 +68,14 @@ public final class Relay {
     } finally {
       lock.unlock();
     }
+  }
+
+  /** The tables of interests may take as much memory as the messages. */
+  boolean isFullOfInterests() {
+    return ports.stream()
+            .mapToLong(port -> port.core.publishing.interestCount() + port.interests.size())
+            .sum()
+        > memoryBytes / INTEREST_BYTES;
   }
 
   /** Marks the ports that hold more than their share of the memory. */

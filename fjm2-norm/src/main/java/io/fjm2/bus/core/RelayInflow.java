@@ -51,6 +51,13 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
   }
 
   @Override
+  void onUnlinked() {
+    super.onUnlinked();
+    marks.forget(null);
+    overfull.clear();
+  }
+
+  @Override
   void abandonCommits() {
     committing.forEach(passage -> endCommit(passage, false));
     committing.clear();

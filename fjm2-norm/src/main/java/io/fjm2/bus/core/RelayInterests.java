@@ -52,6 +52,10 @@ final class RelayInterests {
     return byPattern.get(pattern);
   }
 
+  int size() {
+    return byPattern.size();
+  }
+
   List<Carried> match(String topic) {
     return tree.match(topic);
   }

@@ -61,7 +61,7 @@ final class RelayOutflow {
     try {
       audience = audience(lane, topic);
       long start = lane.position();
-      boolean named = passage.introduced.put(port, audience) != audience;
+      boolean named = passage.introduced.add(audience);
       lane.relayed.piece(passage.origin, named, topic.bytes, piece);
       need = lane.owe(audience, start);
       full = lane.obstacle(audience) != null;

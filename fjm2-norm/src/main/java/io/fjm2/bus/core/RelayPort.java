@@ -76,7 +76,7 @@ public final class RelayPort {
           core.dropPeers();
           relay.version++;
           relay.ports.remove(this);
-          relay.ports.forEach(port -> port.node.host.wakeNode());
+          relay.ports.forEach(port -> port.forget(node));
           return true;
         });
   }
@@ -129,6 +129,13 @@ public final class RelayPort {
       node.host.onLinked(linked, lastSaidGoodbye);
     }
     return deadlineNs;
+  }
+
+  /** A closed port holds megabytes, which nothing here may keep alive. */
+  private void forget(NodeContext closed) {
+    topics.forgetRoutes();
+    core.subscribing.inflows().forEach(inflow -> ((RelayInflow) inflow).marks.forget(closed));
+    node.host.wakeNode();
   }
 
   private boolean isInStep(Peer peer) {

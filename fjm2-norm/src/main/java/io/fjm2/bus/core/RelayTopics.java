@@ -101,6 +101,11 @@ final class RelayTopics {
     topic.stamp = port.relay.version;
   }
 
+  /** Lets go of the other ports, one of which has closed. */
+  void forgetRoutes() {
+    byName.values().forEach(topic -> topic.onward = new Topic[0]);
+  }
+
   List<RelayPort.Traffic> traffic(int mostTopics) {
     Stream<RelayPort.Traffic> busiest =
         byName.values().stream()

@@ -231,11 +231,15 @@ final class Subscribing implements Router.Listener {
     }
   }
 
+  Stream<Inflow<?>> inflows() {
+    return upstreams.stream()
+        .flatMap(upstream -> Stream.of(upstream.inflows))
+        .filter(Objects::nonNull);
+  }
+
   /** Drops every cursor, which costs no more than the exact count in a later loss event. */
   void forgetCursors() {
-    for (Upstream upstream : upstreams) {
-      Stream.of(upstream.inflows).filter(Objects::nonNull).forEach(Inflow::forgetCursors);
-    }
+    inflows().forEach(Inflow::forgetCursors);
     relayed.all().forEach(arrivals -> arrivals.cursors.clear());
     cursorCount = 0;
   }

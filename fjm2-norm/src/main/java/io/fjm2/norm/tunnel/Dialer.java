@@ -55,7 +55,7 @@ final class Dialer {
       // Over TCP, go on trying UDP, which the other end may have no address for.
       InetSocketAddress to = address;
       if (linked && to != null && !requireNonNull(remote).answersByUdp(nowNs) && tries++ % 8 == 0) {
-        tunnel.greeter.ask(tunnel.udpTo(to), null, id, Hail.SMALL, nowNs);
+        askByUdp(to, nowNs);
       }
     }
     return ourselves ? Long.MAX_VALUE : dueNs;
@@ -77,12 +77,18 @@ final class Dialer {
     if (to == null || (silences > SLOWER_AFTER && silences % 4 != 0)) {
       return;
     }
-    tunnel.greeter.ask(tunnel.udpTo(to), null, id, Hail.SMALL, nowNs);
+    askByUdp(to, nowNs);
     TcpWay connection = tcp;
     if (connection != null && connection.isOpen()) {
       tunnel.greeter.ask(connection, null, id, Hail.SMALL, nowNs);
     } else if (silences % (silences > SLOWER_AFTER ? 2 * TCP_AFTER : TCP_AFTER) == 0) {
       tcp = tunnel.tcp.connect(to);
+    }
+  }
+
+  private void askByUdp(InetSocketAddress to, long nowNs) {
+    if (tunnel.reachesByUdp(to.getAddress())) {
+      tunnel.greeter.ask(tunnel.udpTo(to), null, id, Hail.SMALL, nowNs);
     }
   }
 

@@ -34,6 +34,6 @@ final class Greeter {
   }
 
   private Hail hail(int dialer, long askedAtNs, int size) {
-    return new Hail(settings.listen() != null, dialer, askedAtNs, size, settings.name());
+    return new Hail(settings.site(), dialer, askedAtNs, size, settings.name());
   }
 }

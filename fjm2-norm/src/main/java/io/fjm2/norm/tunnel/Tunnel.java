@@ -12,6 +12,8 @@ import io.fjm2.norm.seal.Opener;
 import io.fjm2.norm.seal.Seal;
 import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
@@ -93,20 +95,16 @@ public final class Tunnel {
     seal = new Seal(settings.key(), "tunnel");
     opener = new Opener(seal, counters);
     greeter = new Greeter(settings, seal);
-    InetSocketAddress listen = settings.listen();
+
     port =
         new UdpPort(
-            listen == null ? new InetSocketAddress(0) : listen,
-            settings.transport(),
-            threads,
-            counters,
-            new ThrottledLog(LOG));
+            settings.local(), settings.transport(), threads, counters, new ThrottledLog(LOG));
     tcp = new TcpWays(this, threads);
   }
 
   /** Begins to take calls. */
   public void start() throws IOException {
-    if (settings.listen() != null) {
+    if (settings.site()) {
       tcp.listen(port.localAddress());
     }
     ticker = port.start(new Handler(), clock);
@@ -156,6 +154,13 @@ public final class Tunnel {
 
   Way udpTo(InetSocketAddress address) {
     return new Way.Udp(port.outlet(), address);
+  }
+
+  /** Only a socket on IPv6's wildcard address serves both families. */
+  boolean reachesByUdp(InetAddress address) {
+    InetAddress local = settings.local().getAddress();
+    return local.getClass() == address.getClass()
+        || (local instanceof Inet6Address && local.isAnyLocalAddress());
   }
 
   /** Operators give every gateway the same list, which then names each to itself. */

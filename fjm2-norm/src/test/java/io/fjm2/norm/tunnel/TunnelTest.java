@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
@@ -18,6 +19,7 @@ import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
@@ -50,17 +52,17 @@ class TunnelTest {
     final List<String> closed = new CopyOnWriteArrayList<>();
     final List<String> received = new CopyOnWriteArrayList<>();
 
-    End(String name, SharedKey key, String transport) throws IOException {
+    End(String name, InetAddress host, String transport) throws IOException {
       TransportSettings settings =
           TransportSettings.of(Fjm2Url.parse("fjm2://localhost?transport=" + transport));
       // A port that TCP has just been given is all but surely free for UDP too.
       int port;
-      try (ServerSocket free = new ServerSocket(0, 1, LOOPBACK)) {
+      try (ServerSocket free = new ServerSocket(0, 1, host)) {
         port = free.getLocalPort();
       }
       tunnel =
           new Tunnel(
-              new TunnelSettings(name, new InetSocketAddress(LOOPBACK, port), key, settings),
+              new TunnelSettings(name, new InetSocketAddress(host, port), true, key, settings),
               this,
               Threads.named(name, Thread.NORM_PRIORITY, (thread, cause) -> crashes.add(cause)),
               new Counters());
@@ -69,7 +71,7 @@ class TunnelTest {
     }
 
     End(String name) throws IOException {
-      this(name, key, "auto");
+      this(name, LOOPBACK, "auto");
     }
 
     InetSocketAddress address() {
@@ -155,8 +157,8 @@ class TunnelTest {
   @ParameterizedTest
   @ValueSource(strings = {"nio", "epoll"})
   void endsThatDialEachOtherAndThemselvesGetOnePipe(String transport) throws IOException {
-    End north = new End("Zürich\nnorth", key, transport);
-    End south = new End("south", key, transport);
+    End north = new End("Zürich\nnorth", LOOPBACK, transport);
+    End south = new End("south", LOOPBACK, transport);
     north
         .dial(north.address(), south.address())
         .reach(south.dial(north.address(), south.address()), "hello");
@@ -166,6 +168,20 @@ class TunnelTest {
         .matches(pipe -> pipe.run() == south.tunnel.run() && !pipe.isTcp());
     assertThat(south.opened).extracting(Pipe::name).containsExactly("Zürich?north");
     assertThat(north.pipe(1).datagramSize()).isEqualTo(1472 - Seal.OVERHEAD_BYTES);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"nio", "epoll"})
+  void endOfAnotherAddressFamilyIsReachedByTcp(String transport) throws IOException {
+    InetAddress ipv6 = InetAddress.getByName("::1");
+    assumeTrue(NetworkInterface.getByInetAddress(ipv6) != null, "needs IPv6 on loopback");
+    End listener = new End("listener", ipv6, transport);
+    End six = new End("six", ipv6, transport).dial(listener.address());
+    End four = new End("four", LOOPBACK, transport).dial(listener.address());
+    six.reach(listener, "six");
+    four.reach(listener, "four");
+    assertThat(List.of(six.pipe(1).isTcp(), four.pipe(1).isTcp())).containsExactly(false, true);
+    assertThat(six.pipe(1).datagramSize()).isEqualTo(1452 - Seal.OVERHEAD_BYTES);
   }
 
   @Test

@@ -132,6 +132,7 @@ class DaemonTest {
     Application lone = application("fjm2://unicast?gateway=" + address + "&keyFile=" + key, "lone");
     Application near = application(lan, "near");
     assertThat(lone.ask("sub t")).isEqualTo("ok");
+    near.ask("sub keeps.its.node.running");
     near.ask("pub t 10 100");
     assertThat(lone.ask("await t near 10")).isEqualTo("0");
     ProcessHandle.of(first.pid()).orElseThrow().destroy();
