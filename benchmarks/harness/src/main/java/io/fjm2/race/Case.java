@@ -47,6 +47,11 @@ public record Case(Map<Setting, String> changes) {
     return Integer.parseInt(text(setting));
   }
 
+  /** Returns how many ordered streams a subscriber gets: one from each publishing session. */
+  public int streams() {
+    return number(Setting.PUBLISHERS) * number(Setting.SESSIONS);
+  }
+
   public <E extends Enum<E>> E choice(Setting setting, Class<E> type) {
     return constant(type, text(setting));
   }

@@ -26,6 +26,11 @@ public interface Client {
 
   void subscribe(Topic topic, Receiver receiver) throws Exception;
 
+  /** Opens and starts one more connection. Only JMS providers are asked to. */
+  default AutoCloseable connectAgain() throws Exception {
+    throw new UnsupportedOperationException("This system has one connection for each process.");
+  }
+
   /** Adds the system's own counters. */
   default void report(Sample sample) {}
 }

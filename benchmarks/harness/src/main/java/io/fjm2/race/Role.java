@@ -15,6 +15,15 @@ public enum Role {
   /** Sends bulk at priority 0 as fast as it is let, and paced messages at priority 9. */
   PRIORITY_PUBLISHER,
   PRIORITY_SUBSCRIBER,
+  /** Sends at the case's pace, and stamps each message with the time that was planned. */
+  TIMED_PUBLISHER,
+  TIMED_SUBSCRIBER,
+  /** Sends a few messages, and then nothing. */
+  BRIEF_PUBLISHER,
+  /** Times its own first connection, first round trip and later connections. */
+  NEWCOMER,
+  DATAGRAM_SOURCE,
+  DATAGRAM_SINK,
   PING,
   ECHO,
   TCP_SOURCE,

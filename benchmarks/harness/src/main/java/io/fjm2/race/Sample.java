@@ -25,6 +25,12 @@ public final class Sample {
   public static final String DATA_PACKETS = "dataPackets";
   public static final String REPAIR_PACKETS = "repairPackets";
   public static final String TCP_BYTES = "tcpBytes";
+  public static final String DATAGRAM_BYTES = "datagramBytes";
+  public static final String HOST_PACKETS = "hostPackets";
+  public static final String OFF_HEAP_BYTES = "offHeapBytes";
+  public static final String ADDED_HEAP_BYTES = "addedHeapBytes";
+  public static final String CONNECTING_AT_NS = "connectingAtNs";
+  public static final String LATER_CONNECTION_NS = "laterConnectionNs";
   public static final String SLOWLY_RECEIVED = "slowlyReceived";
 
   private final Map<String, String> values;
@@ -54,6 +60,10 @@ public final class Sample {
     return received(topic) + "." + publisher;
   }
 
+  public static String firstArrivalAtNs(Topic topic) {
+    return "firstArrivalAtNs." + topic;
+  }
+
   /** Names a percentile of the latencies since the sample before, in nanoseconds. */
   public static String latency(Topic topic, int percentile) {
     return "p" + percentile + "Ns." + topic;
@@ -62,6 +72,10 @@ public final class Sample {
   public Sample put(String key, Object value) {
     values.put(key, value.toString().replaceAll("\\s+", " "));
     return this;
+  }
+
+  public Sample add(String key, long amount) {
+    return put(key, number(key) + amount);
   }
 
   public boolean has(String key) {

@@ -5,7 +5,9 @@ import java.util.Locale;
 /** Everything that tells one case of a race from another. Each is an option of the command. */
 public enum Setting {
   WORKLOAD(
-      "throughput", "throughput|latency|tcp|tcp-alone|priority|slow-consumer", "What to measure."),
+      "throughput",
+      "throughput|latency|paced|idle|start|tcp|tcp-alone|priority|slow-consumer",
+      "What to measure."),
   SIZE("100", "[1-9]\\d{2,7}|[2-9]\\d|1[6-9]", "Bytes in a message's body, 16 or more."),
   PUBLISHERS("1", "[1-9]|[1-5]\\d", "Publishing hosts, under 60."),
   SUBSCRIBERS("1", "[1-9]|[1-5]\\d", "Subscribing hosts, under 60."),
@@ -18,10 +20,19 @@ public enum Setting {
   STORE(
       "none", "none|queue|durable", "Keep messages on disk, in a queue or durable subscriptions."),
   SHAPE("bytes", "bytes|text|map|properties", "The kind of JMS message."),
+  API("classic", "classic|context", "Sessions, or JMSContext with its body methods."),
+  CONSUMER("listener", "listener|receive", "How a JMS consumer takes messages."),
+  ACKNOWLEDGE("dups-ok", "dups-ok|auto|client", "With client, each message is acknowledged."),
+  SESSIONS(
+      "1", "[1-9]|[1-5]\\d", "Sessions at each end, each with a thread and topics of its own."),
+  TOPICS("1", "[1-9]\\d{0,4}", "Topics that a session sends to in turn, each with a consumer."),
   SELECTORS("0", "\\d{1,6}", "Further consumers at each subscriber, whose selectors never match."),
   INDEXABLE("true", "true|false", "Whether an index can serve those selectors."),
   IDLE_TOPICS("0", "\\d{1,6}", "Further consumers at each subscriber, on topics with no traffic."),
-  PACE("1000", "[1-9]\\d{0,7}", "Messages a second, in the priority and slow-consumer workloads."),
+  PACE(
+      "1000",
+      "[1-9]\\d{0,7}",
+      "Messages a second, in the paced, priority and slow-consumer workloads."),
   TIME_TO_LIVE("1000", "\\d{1,7}", "Milliseconds, in the slow-consumer workload.");
 
   private final String standard;

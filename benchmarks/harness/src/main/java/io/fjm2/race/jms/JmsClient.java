@@ -18,10 +18,13 @@ import jakarta.jms.Session;
 
 /** Drives any provider through the JMS API alone, with a session for each sender and listener. */
 public class JmsClient implements Client {
+  private final ConnectionFactory factory;
   private final Connection connection;
   private final Case race;
+  private int senders;
 
   public JmsClient(ConnectionFactory factory, Case race) throws JMSException {
+    this.factory = factory;
     this.race = race;
     connection = factory.createConnection();
     if (isDurable()) {
@@ -36,10 +39,19 @@ public class JmsClient implements Client {
     producer.send(message, listener);
   }
 
-  Destination destination(Session session, Topic topic) throws JMSException {
-    return race.text(Setting.STORE).equals("queue")
-        ? session.createQueue(name(topic))
-        : session.createTopic(name(topic));
+  /** Returns the destinations of one of the case's sessions. */
+  private Destination[] destinations(Session session, Topic topic, int sessionNumber)
+      throws JMSException {
+    Destination[] destinations = new Destination[race.number(Setting.TOPICS)];
+    for (int i = 0; i < destinations.length; i++) {
+      int number = sessionNumber * destinations.length + i;
+      String name = number == 0 ? name(topic) : name(topic) + "_" + number;
+      destinations[i] =
+          race.text(Setting.STORE).equals("queue")
+              ? session.createQueue(name)
+              : session.createTopic(name);
+    }
+    return destinations;
   }
 
   private boolean isDurable() {
@@ -48,30 +60,82 @@ public class JmsClient implements Client {
 
   @Override
   public Sender sender(Topic topic, int priority, long timeToLiveMs) throws JMSException {
-    return new JmsSender(this, connection, race, topic, priority, timeToLiveMs);
+    if (race.has(Setting.API)) {
+      return Contexts.sender(factory, name(topic));
+    }
+    Session session =
+        connection.createSession(race.has(Setting.TRANSACTION), Session.DUPS_OK_ACKNOWLEDGE);
+    Destination[] destinations =
+        destinations(session, topic, senders++ % race.number(Setting.SESSIONS));
+    return new JmsSender(this, session, race, destinations, priority, timeToLiveMs);
   }
 
   @Override
   public void subscribe(Topic topic, Receiver receiver) throws JMSException {
-    Shape shape = race.choice(Setting.SHAPE, Shape.class);
-    byte[] scratch = new byte[Math.max(race.number(Setting.SIZE), URGENT_SIZE) + 1];
+    if (race.has(Setting.API)) {
+      Contexts.subscribe(factory, name(topic), race.has(Setting.CONSUMER), receiver);
+      return;
+    }
     // JMS lets only the delivery thread use a started session that has a listener.
     connection.stop();
-    Session session = newSession();
-    MessageConsumer consumer =
-        isDurable()
-            ? session.createDurableSubscriber(session.createTopic(name(topic)), name(topic))
-            : session.createConsumer(destination(session, topic));
-    consumer.setMessageListener(
-        message -> {
-          try {
-            shape.unwrap(message, scratch, receiver);
-          } catch (JMSException | RuntimeException e) {
-            Faults.record(e);
-          }
-        });
+    for (int i = 0; i < race.number(Setting.SESSIONS); i++) {
+      Session session = newSession();
+      MessageListener listener = listener(receiver);
+      for (Destination destination : destinations(session, topic, i)) {
+        MessageConsumer consumer =
+            isDurable()
+                ? session.createDurableSubscriber(session.createTopic(name(topic)), name(topic))
+                : session.createConsumer(destination);
+        if (race.has(Setting.CONSUMER)) {
+          new Thread(() -> pull(consumer, listener), "race-receiver").start();
+        } else {
+          consumer.setMessageListener(listener);
+        }
+      }
+    }
     addIdleConsumers(topic);
     connection.start();
+  }
+
+  @Override
+  public AutoCloseable connectAgain() throws JMSException {
+    Connection another = factory.createConnection();
+    another.start();
+    return another;
+  }
+
+  private MessageListener listener(Receiver receiver) {
+    Shape shape = race.choice(Setting.SHAPE, Shape.class);
+    byte[] scratch = new byte[Math.max(race.number(Setting.SIZE), URGENT_SIZE) + 1];
+    boolean acknowledges = acknowledgeMode() == Session.CLIENT_ACKNOWLEDGE;
+    return message -> {
+      try {
+        shape.unwrap(message, scratch, receiver);
+        if (acknowledges) {
+          message.acknowledge();
+        }
+      } catch (JMSException | RuntimeException e) {
+        Faults.record(e);
+      }
+    };
+  }
+
+  private static void pull(MessageConsumer consumer, MessageListener listener) {
+    try {
+      for (Message message; (message = consumer.receive()) != null; ) {
+        listener.onMessage(message);
+      }
+    } catch (JMSException e) {
+      Faults.record(e);
+    }
+  }
+
+  private int acknowledgeMode() {
+    return switch (race.text(Setting.ACKNOWLEDGE)) {
+      case "auto" -> Session.AUTO_ACKNOWLEDGE;
+      case "client" -> Session.CLIENT_ACKNOWLEDGE;
+      default -> Session.DUPS_OK_ACKNOWLEDGE;
+    };
   }
 
   private void addIdleConsumers(Topic topic) throws JMSException {
@@ -93,7 +157,7 @@ public class JmsClient implements Client {
   }
 
   private Session newSession() throws JMSException {
-    return connection.createSession(false, Session.DUPS_OK_ACKNOWLEDGE);
+    return connection.createSession(false, acknowledgeMode());
   }
 
   private static String name(Topic topic) {

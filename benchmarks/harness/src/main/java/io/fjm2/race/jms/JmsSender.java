@@ -4,10 +4,9 @@ import io.fjm2.race.Case;
 import io.fjm2.race.Client;
 import io.fjm2.race.Faults;
 import io.fjm2.race.Setting;
-import io.fjm2.race.Topic;
 import jakarta.jms.CompletionListener;
-import jakarta.jms.Connection;
 import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
@@ -24,6 +23,7 @@ final class JmsSender implements Client.Sender, CompletionListener {
   private final JmsClient client;
   private final Session session;
   private final MessageProducer producer;
+  private final Destination[] destinations;
   private final Shape shape;
   private final boolean keyed;
   private final boolean async;
@@ -33,9 +33,9 @@ final class JmsSender implements Client.Sender, CompletionListener {
 
   JmsSender(
       JmsClient client,
-      Connection connection,
+      Session session,
       Case race,
-      Topic topic,
+      Destination[] destinations,
       int priority,
       long timeToLiveMs)
       throws JMSException {
@@ -44,8 +44,9 @@ final class JmsSender implements Client.Sender, CompletionListener {
     keyed = race.has(Setting.SELECTORS);
     async = race.text(Setting.DELIVERY).equals("async");
     transactionSize = race.number(Setting.TRANSACTION);
-    session = connection.createSession(transactionSize > 0, Session.DUPS_OK_ACKNOWLEDGE);
-    producer = session.createProducer(client.destination(session, topic));
+    this.session = session;
+    this.destinations = destinations;
+    producer = session.createProducer(destinations.length == 1 ? destinations[0] : null);
     producer.setDeliveryMode(
         race.has(Setting.DELIVERY) ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT);
     producer.setPriority(priority);
@@ -60,6 +61,8 @@ final class JmsSender implements Client.Sender, CompletionListener {
     }
     if (async) {
       client.sendAsync(producer, message, this);
+    } else if (destinations.length > 1) {
+      producer.send(destinations[(int) (sent % destinations.length)], message);
     } else {
       producer.send(message);
     }

@@ -30,7 +30,9 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
   enum Kind {
     FJM2,
     PEER,
-    BROKER
+    BROKER,
+    /** No messaging system, but what the JDK's sockets allow. */
+    LIMIT
   }
 
   static Entrant parse(String text) {
@@ -44,9 +46,10 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
       }
       case "aeron", "jgroups" -> new Entrant(text, name, Kind.PEER, options);
       case "artemis", "activemq" -> new Entrant(text, name, Kind.BROKER, options);
+      case "raw" -> new Entrant(text, name, Kind.LIMIT, options);
       default ->
           throw new IllegalArgumentException(
-              "Unknown contender '" + name + "': expected one of " + ALL + ".");
+              "Unknown contender '" + name + "': expected one of " + ALL + ",raw.");
     };
   }
 
@@ -79,6 +82,7 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
     return switch (kind) {
       case FJM2 -> true;
       case PEER -> !needsJms(race) && !race.has(Setting.WAN);
+      case LIMIT -> race.without(Setting.SIZE).without(Setting.WIRE).equals(Case.STANDARD);
       // Only UDP is dropped and delayed, so they would not feel it.
       case BROKER ->
           !race.has(Setting.LOSS)
@@ -94,6 +98,11 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
                 Setting.TRANSACTION,
                 Setting.STORE,
                 Setting.SHAPE,
+                Setting.API,
+                Setting.CONSUMER,
+                Setting.ACKNOWLEDGE,
+                Setting.SESSIONS,
+                Setting.TOPICS,
                 Setting.SELECTORS,
                 Setting.IDLE_TOPICS)
             .anyMatch(race::has);

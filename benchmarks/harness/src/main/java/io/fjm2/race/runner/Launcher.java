@@ -47,6 +47,9 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     command.addAll(JVM_FLAGS);
     command.add("-Drace.data=" + data());
     command.addAll(entrant.jvmFlags());
+    if (Workload.of(heat.race()) == Workload.IDLE) {
+      command.add("-XX:NativeMemoryTracking=summary");
+    }
     if (heat.race().has(Setting.WAN)) {
       command.addAll(Wan.jvmFlags(heat.race(), host));
     }
@@ -78,7 +81,10 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
   }
 
   private String classPath(Entrant entrant) throws IOException {
-    Path target = home.resolve("contenders").resolve(entrant.module()).resolve("target");
+    Path target =
+        home.resolve(
+                entrant.kind() == Entrant.Kind.LIMIT ? "harness" : "contenders/" + entrant.module())
+            .resolve("target");
     Path dependencies = target.resolve("classpath.txt");
     if (!Files.exists(dependencies)) {
       throw new IOException(entrant.module() + " is not built yet: leave out --no-build.");

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
  * Turns suites and options into heats. A suite is a resource with a set of options on each line.
  */
 final class Plan {
-  static final String SUITES = "headline, loss, congestion, jms, store, latency, wan";
+  static final String SUITES =
+      "headline, large, wire, fan, paths, latency, paced, idle, start, loss, congestion, jms, store, wan";
   static final String CONTENDERS = "contenders";
   static final String WARMUP = "warmup";
   static final String MEASURE = "measure";

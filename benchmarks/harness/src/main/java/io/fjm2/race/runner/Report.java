@@ -96,7 +96,12 @@ final class Report {
           race.without(Setting.IDLE_TOPICS)
               .without(Setting.DELIVERY)
               .without(Setting.TRANSACTION)
-              .without(Setting.SHAPE);
+              .without(Setting.SHAPE)
+              .without(Setting.API)
+              .without(Setting.CONSUMER)
+              .without(Setting.ACKNOWLEDGE)
+              .without(Setting.SESSIONS)
+              .without(Setting.TOPICS);
     }
     return plain.equals(race) ? Optional.empty() : Optional.of(plain);
   }

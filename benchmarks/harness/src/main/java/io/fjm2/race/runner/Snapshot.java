@@ -3,6 +3,8 @@ package io.fjm2.race.runner;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Topic;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A sample from every worker of a trial, always in the same order. */
@@ -19,20 +21,20 @@ record Snapshot(List<Sample> samples) {
     return samples.stream().anyMatch(sample -> sample.has(key));
   }
 
+  /** Returns the rate at which a count has grown at each of the workers that keep it. */
+  DoubleStream ratesSince(Snapshot earlier, String key) {
+    return IntStream.range(0, samples.size())
+        .filter(i -> samples.get(i).has(key))
+        .mapToDouble(i -> growth(earlier, i, key) * 1e9 / growth(earlier, i, Sample.TIME_NS));
+  }
+
+  private double growth(Snapshot earlier, int worker, String key) {
+    return (double) (samples.get(worker).number(key) - earlier.samples.get(worker).number(key));
+  }
+
   /** Returns the mean rate at which a count has grown, over the workers that keep it. */
   double perSecondSince(Snapshot earlier, String key) {
-    double total = 0;
-    int workers = 0;
-    for (int i = 0; i < samples.size(); i++) {
-      Sample now = samples.get(i);
-      Sample then = earlier.samples.get(i);
-      if (now.has(key)) {
-        double seconds = (now.number(Sample.TIME_NS) - then.number(Sample.TIME_NS)) / 1e9;
-        total += (now.number(key) - then.number(key)) / seconds;
-        workers++;
-      }
-    }
-    return total / workers;
+    return ratesSince(earlier, key).average().orElse(Double.NaN);
   }
 
   long deliveries() {

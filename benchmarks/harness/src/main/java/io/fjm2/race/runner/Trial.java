@@ -45,7 +45,7 @@ final class Trial {
     this.number = number;
     this.heat = heat;
     race = heat.race();
-    workload = Workload.of(race);
+    workload = heat.entrant().kind() == Entrant.Kind.LIMIT ? Workload.DATAGRAMS : Workload.of(race);
     roles = workload.roles(race);
     Map<String, String> options = heat.entrant().optionsFor(race);
     if (!options.equals(heat.entrant().options())) {
@@ -148,14 +148,14 @@ final class Trial {
     Command command = workload == Workload.SLOW_CONSUMER ? Command.WEIGH : Command.SAMPLE;
     Snapshot start = ask(command);
     Thread.sleep(heat.measure().toMillis());
-    Snapshot end = ask(command);
+    Snapshot end = ask(workload == Workload.IDLE ? Command.WEIGH : command);
     figures = workload.figures(race, start, end);
     if (roles.contains(Role.TCP_SOURCE)) {
       String sockets = network.run(tcpSource(), "ss", "--tcp", "--info");
       Matcher used = CONGESTION_CONTROL.matcher(sockets);
       notes.add("TCP used " + (used.find() ? used.group(1) : "an unknown congestion control"));
     }
-    if (end.deliveries() == start.deliveries() && workload != Workload.TCP_ALONE) {
+    if (end.deliveries() == start.deliveries() && workload.flows()) {
       throw new TrialFailure("stalled: nothing arrived while it was measured");
     }
     if (end.has(Sample.SLOWLY_RECEIVED) && end.sum(Sample.SLOWLY_RECEIVED) == 0) {

@@ -17,12 +17,39 @@ import java.util.stream.IntStream;
 enum Workload {
   THROUGHPUT(Role.SUBSCRIBER, Role.PUBLISHER),
   LATENCY(Role.ECHO, Role.PING),
+  PACED(Role.TIMED_SUBSCRIBER, Role.TIMED_PUBLISHER),
+  IDLE(Role.SUBSCRIBER, Role.BRIEF_PUBLISHER),
+  START(Role.ECHO, Role.NEWCOMER),
+  /** What the raw contender runs in place of {@link #THROUGHPUT}. */
+  DATAGRAMS(Role.DATAGRAM_SINK, Role.DATAGRAM_SOURCE),
   TCP(Role.TCP_SINK, Role.PUBLISHER, Role.TCP_SOURCE),
   TCP_ALONE(Role.TCP_SINK, Role.TCP_SOURCE),
   PRIORITY(Role.PRIORITY_SUBSCRIBER, Role.PRIORITY_PUBLISHER),
   SLOW_CONSUMER(Role.SUBSCRIBER, Role.PACED_PUBLISHER, Role.SLOW_SUBSCRIBER);
 
   private static final double MIB = 1 << 20;
+
+  /** A body has six bits for its publisher. */
+  private static final int MAX_STREAMS = 64;
+
+  /** What the JMS driver cannot combine. */
+  private static final Map<Setting, List<Setting>> CLASHES =
+      Map.of(
+          Setting.API,
+          List.of(
+              Setting.SHAPE,
+              Setting.DELIVERY,
+              Setting.TRANSACTION,
+              Setting.STORE,
+              Setting.ACKNOWLEDGE,
+              Setting.SESSIONS,
+              Setting.TOPICS,
+              Setting.SELECTORS,
+              Setting.IDLE_TOPICS),
+          Setting.TOPICS,
+          List.of(Setting.CONSUMER, Setting.DELIVERY, Setting.STORE),
+          Setting.SESSIONS,
+          List.of(Setting.STORE));
 
   private final Role subscriber;
   private final Role publisher;
@@ -41,18 +68,24 @@ enum Workload {
   }
 
   boolean needsJms() {
-    return this == PRIORITY || this == SLOW_CONSUMER;
+    return this == PRIORITY || this == SLOW_CONSUMER || this == START;
+  }
+
+  /** Tells whether messages must arrive while it is measured. */
+  boolean flows() {
+    return this != TCP_ALONE && this != IDLE && this != START && this != DATAGRAMS;
   }
 
   /** Refuses the settings that would make the figures meaningless. */
   void validate(Case race) {
     List<Setting> unfit =
         switch (this) {
-          case THROUGHPUT, SLOW_CONSUMER -> List.of();
-          case LATENCY -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS, Setting.TRANSACTION);
+          case THROUGHPUT, SLOW_CONSUMER, IDLE, DATAGRAMS -> List.of();
+          case LATENCY, START ->
+              List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS, Setting.TRANSACTION);
           case TCP -> List.of(Setting.SUBSCRIBERS);
           case TCP_ALONE -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS);
-          case PRIORITY -> List.of(Setting.SHAPE);
+          case PRIORITY, PACED -> List.of(Setting.SHAPE);
         };
     if (race.has(Setting.WAN)
         && (race.has(Setting.SUBSCRIBERS)
@@ -68,10 +101,27 @@ enum Workload {
     if (race.has(Setting.STORE) && race.has(Setting.WAN)) {
       throw new IllegalArgumentException("A race across a WAN takes no --store.");
     }
+    if (race.streams() > MAX_STREAMS) {
+      throw new IllegalArgumentException(
+          "Publishers times sessions may be " + MAX_STREAMS + " at most.");
+    }
+    String name = "The " + race.text(Setting.WORKLOAD) + " workload";
+    refuse(race, name, unfit);
+    if (this != THROUGHPUT) {
+      refuse(race, name, List.of(Setting.SESSIONS, Setting.TOPICS, Setting.API));
+    }
+    CLASHES.forEach(
+        (setting, others) -> {
+          if (race.has(setting)) {
+            refuse(race, "--" + setting.key(), others);
+          }
+        });
+  }
+
+  private static void refuse(Case race, String subject, List<Setting> unfit) {
     for (Setting setting : unfit) {
       if (race.has(setting)) {
-        throw new IllegalArgumentException(
-            "The " + race.text(Setting.WORKLOAD) + " workload takes no --" + setting.key() + ".");
+        throw new IllegalArgumentException(subject + " takes no --" + setting.key() + ".");
       }
     }
   }
@@ -90,11 +140,30 @@ enum Workload {
     Map<Figure, Double> figures = new EnumMap<>(Figure.class);
     double rate = end.perSecondSince(start, Sample.received(Topic.DATA));
     double bytesPerSecond = rate * race.number(Setting.SIZE);
+    double offered = (double) race.number(Setting.PACE) * race.number(Setting.PUBLISHERS);
     switch (this) {
       case THROUGHPUT -> figures.put(Figure.RATE, rate);
       case LATENCY -> {
         figures.put(Figure.ROUND_TRIP_P50, latencyNs(end, Topic.REPLY, 50) / 1e3);
         figures.put(Figure.ROUND_TRIP_P99, latencyNs(end, Topic.REPLY, 99) / 1e3);
+      }
+      case DATAGRAMS -> {
+        bytesPerSecond = end.perSecondSince(start, Sample.DATAGRAM_BYTES);
+        figures.put(Figure.RATE, bytesPerSecond / race.number(Setting.SIZE));
+      }
+      case PACED -> {
+        figures.put(Figure.ONE_WAY_P50, latencyNs(end, Topic.DATA, 50) / 1e3);
+        figures.put(Figure.ONE_WAY_P99, latencyNs(end, Topic.DATA, 99) / 1e3);
+        figures.put(Figure.PACE_KEPT, 100 * rate / offered);
+      }
+      case IDLE -> putIdleFigures(figures, start, end);
+      case START -> {
+        long startNs = end.sum(Sample.CONNECTING_AT_NS);
+        figures.put(
+            Figure.FIRST_DELIVERY, (end.sum(Sample.firstArrivalAtNs(Topic.DATA)) - startNs) / 1e6);
+        figures.put(
+            Figure.FIRST_REPLY, (end.sum(Sample.firstArrivalAtNs(Topic.REPLY)) - startNs) / 1e6);
+        figures.put(Figure.LATER_CONNECTION, end.sum(Sample.LATER_CONNECTION_NS) / 1e6);
       }
       case TCP -> {
         double tcp = end.perSecondSince(start, Sample.TCP_BYTES);
@@ -109,7 +178,6 @@ enum Workload {
         figures.put(Figure.URGENT_TO_BULK, 100 * urgentNs / bulkNs);
       }
       case SLOW_CONSUMER -> {
-        double offered = (double) race.number(Setting.PACE) * race.number(Setting.PUBLISHERS);
         long heap = end.sum(Sample.HEAP_BYTES);
         figures.put(Figure.PACE_KEPT, 100 * rate / offered);
         figures.put(Figure.HEAP, heap / MIB);
@@ -131,13 +199,28 @@ enum Workload {
     return figures;
   }
 
+  /** Each is that of the worst process. */
+  private static void putIdleFigures(Map<Figure, Double> figures, Snapshot start, Snapshot end) {
+    figures.put(Figure.IDLE_CPU, end.ratesSince(start, Sample.CPU_MS).max().orElseThrow() / 10);
+    figures.put(
+        Figure.IDLE_PACKETS, end.ratesSince(start, Sample.HOST_PACKETS).max().orElseThrow());
+    figures.put(Figure.IDLE_OFF_HEAP, end.max(Sample.OFF_HEAP_BYTES) / MIB);
+    figures.put(
+        Figure.IDLE_MEMORY,
+        end.samples().stream()
+            .mapToDouble(
+                s -> (s.number(Sample.OFF_HEAP_BYTES) + s.number(Sample.ADDED_HEAP_BYTES)) / MIB)
+            .max()
+            .orElseThrow());
+  }
+
   private static double latencyNs(Snapshot end, Topic topic, int percentile) {
     String key = Sample.latency(topic, percentile);
     return end.has(key) ? (double) end.max(key) : Double.NaN;
   }
 
   private static double slowestPublisher(Case race, Snapshot start, Snapshot end) {
-    return IntStream.range(0, race.number(Setting.PUBLISHERS))
+    return IntStream.range(0, race.streams())
         .mapToDouble(number -> end.perSecondSince(start, Sample.receivedFrom(Topic.DATA, number)))
         .min()
         .orElseThrow();

@@ -6,15 +6,25 @@ import java.util.function.Consumer;
 
 /** Counts each publisher's messages, and checks that each is whole and the next in line. */
 final class Checker implements Client.Receiver {
+  /** Keeps the counts of different threads off each other's cache lines. */
+  private static final int SPACING = 16;
+
   private final Payload payload;
+  private final int publishers;
+  private final int topics;
   private final Consumer<String> faults;
   // Each element has one writer at a time, and so needs no atomic increment.
   private final AtomicLongArray counts;
+  private final long[][] countsByTopic;
 
-  Checker(Payload payload, int publishers, Consumer<String> faults) {
+  /** A publisher sends to its topics in turn, and JMS promises order only within each. */
+  Checker(Payload payload, int publishers, int topics, Consumer<String> faults) {
     this.payload = payload;
+    this.publishers = publishers;
+    this.topics = topics;
     this.faults = faults;
-    counts = new AtomicLongArray(publishers);
+    counts = new AtomicLongArray(publishers * SPACING);
+    countsByTopic = new long[publishers][topics];
   }
 
   @Override
@@ -24,11 +34,12 @@ final class Checker implements Client.Receiver {
       return;
     }
     int publisher = Payload.publisher(body, offset);
-    if (publisher >= counts.length()) {
+    if (publisher >= publishers) {
       faults.accept("a message from unknown publisher " + publisher);
       return;
     }
-    long due = counts.getPlain(publisher);
+    long count = counts.getPlain(publisher * SPACING);
+    long due = topics == 1 ? count : nextOnTopic(publisher, Payload.sequence(body, offset));
     if (!payload.matches(body, offset, publisher, due)) {
       long sequence = Payload.sequence(body, offset);
       faults.accept(
@@ -36,14 +47,19 @@ final class Checker implements Client.Receiver {
               ? "message " + due + " was damaged"
               : "message " + sequence + " came when " + due + " was due");
     }
-    counts.setRelease(publisher, due + 1);
+    counts.setRelease(publisher * SPACING, count + 1);
+  }
+
+  private long nextOnTopic(int publisher, long sequence) {
+    int topic = (int) (sequence % topics);
+    return countsByTopic[publisher][topic]++ * topics + topic;
   }
 
   int publishers() {
-    return counts.length();
+    return publishers;
   }
 
   long count(int publisher) {
-    return counts.get(publisher);
+    return counts.get(publisher * SPACING);
   }
 }

@@ -16,6 +16,9 @@ interface Part {
 
   default void report(Sample sample) {}
 
+  /** Adds what is known only after a full collection. */
+  default void weigh(Sample sample) throws Exception {}
+
   static Thread spawn(String name, Task task) {
     Thread thread =
         new Thread(

@@ -3,16 +3,22 @@ package io.fjm2.race.worker;
 import io.fjm2.race.Sample;
 import java.util.concurrent.locks.LockSupport;
 
-/** A thread that sends until it is stopped. */
+/** A thread that sends until it is stopped, or has reached its limit. */
 final class Publisher implements Part {
   static final int FLAT_OUT = 0;
 
   private final Source source;
   private final int perSecond;
+  private final long limit;
   private volatile boolean stopped;
   private volatile boolean finished;
 
   Publisher(Source source, int perSecond) {
+    this(source, perSecond, Long.MAX_VALUE);
+  }
+
+  Publisher(Source source, int perSecond, long limit) {
+    this.limit = limit;
     this.source = source;
     this.perSecond = perSecond;
   }
@@ -24,7 +30,7 @@ final class Publisher implements Part {
 
   private void run() throws Exception {
     long startNs = System.nanoTime();
-    for (long count = 0; !stopped; count++) {
+    for (long count = 0; !stopped && count < limit; count++) {
       if (perSecond == FLAT_OUT) {
         source.send();
       } else {

@@ -15,6 +15,7 @@ final class Relay implements Part, Client.Receiver {
   private final boolean opens;
   private final Latencies roundTrips = new Latencies();
   private long sentNs;
+  private volatile long firstArrivalAtNs;
   private volatile boolean stopped;
   private volatile boolean finished;
 
@@ -35,6 +36,9 @@ final class Relay implements Part, Client.Receiver {
   public synchronized void receive(byte[] body, int offset, int length) {
     if (opens) {
       roundTrips.recordSince(sentNs);
+    }
+    if (firstArrivalAtNs == 0) {
+      firstArrivalAtNs = System.nanoTime();
     }
     incoming.receive(body, offset, length);
     if (opens && stopped) {
@@ -62,6 +66,9 @@ final class Relay implements Part, Client.Receiver {
   public void report(Sample sample) {
     outgoing.report(sample, opens && !finished);
     incoming.report(sample);
+    if (firstArrivalAtNs != 0) {
+      sample.put(Sample.firstArrivalAtNs(incoming.topic()), firstArrivalAtNs);
+    }
     roundTrips.report(sample, Topic.REPLY);
   }
 }

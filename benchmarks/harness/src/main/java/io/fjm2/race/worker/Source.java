@@ -44,6 +44,6 @@ final class Source {
     if (sending) {
       sample.put(Sample.SENDING, true);
     }
-    sample.put(Sample.sent(topic), sent.get());
+    sample.add(Sample.sent(topic), sent.get());
   }
 }

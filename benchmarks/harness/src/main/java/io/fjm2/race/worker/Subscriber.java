@@ -12,10 +12,10 @@ final class Subscriber implements Part, Client.Receiver {
   private final Checker checker;
   private final Latencies latencies = new Latencies();
 
-  Subscriber(Topic topic, Payload payload, int publishers) {
+  Subscriber(Topic topic, Payload payload, int publishers, int topics) {
     this.topic = topic;
     this.payload = payload;
-    checker = new Checker(payload, publishers, Faults::record);
+    checker = new Checker(payload, publishers, topics, Faults::record);
   }
 
   @Override
@@ -24,6 +24,10 @@ final class Subscriber implements Part, Client.Receiver {
     if (payload.isTimed()) {
       latencies.recordSince(Payload.timeNs(body, offset));
     }
+  }
+
+  Topic topic() {
+    return topic;
   }
 
   @Override

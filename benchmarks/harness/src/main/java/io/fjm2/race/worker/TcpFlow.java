@@ -38,27 +38,6 @@ final class TcpFlow {
   }
 
   static Part source() {
-    return new Part() {
-      private volatile boolean stopped;
-
-      @Override
-      public void start() {
-        Part.spawn("tcp-source", this::run);
-      }
-
-      private void run() throws IOException {
-        try (SocketChannel channel = SocketChannel.open(SINK)) {
-          ByteBuffer buffer = ByteBuffer.allocateDirect(CHUNK);
-          while (!stopped) {
-            channel.write(buffer.clear());
-          }
-        }
-      }
-
-      @Override
-      public void stop() {
-        stopped = true;
-      }
-    };
+    return new Flood(ByteBuffer.allocateDirect(CHUNK), () -> SocketChannel.open(SINK));
   }
 }

@@ -2,7 +2,6 @@ package io.fjm2.race.worker;
 
 import io.fjm2.race.Case;
 import io.fjm2.race.Command;
-import io.fjm2.race.Contender;
 import io.fjm2.race.Faults;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
@@ -13,7 +12,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
-import java.util.ServiceLoader;
 
 /** One process of a trial. It prints a sample once it is ready, and one after each command. */
 public final class Worker {
@@ -23,12 +21,10 @@ public final class Worker {
   public static void main(String[] args) {
     Thread.setDefaultUncaughtExceptionHandler((thread, e) -> Faults.record(e));
     try {
-      Contender contender = ServiceLoader.load(Contender.class).findFirst().orElseThrow();
       obey(
           Parts.of(
               Role.valueOf(args[0]),
               Integer.parseInt(args[1]),
-              contender,
               Case.parse(args[2]),
               Pairs.parse(args[3], "&")));
     } catch (Exception | LinkageError e) {
@@ -53,9 +49,10 @@ public final class Worker {
       }
       Sample sample = sample(parts);
       if (command == Command.WEIGH) {
-        System.gc();
-        sample.put(
-            Sample.HEAP_BYTES, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        sample.put(Sample.HEAP_BYTES, Footprint.liveHeapBytes());
+        for (Part part : parts) {
+          part.weigh(sample);
+        }
       }
       System.out.println(sample);
     }

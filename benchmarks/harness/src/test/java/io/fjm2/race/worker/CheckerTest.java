@@ -12,7 +12,7 @@ class CheckerTest {
 
   private final Payload payload = new Payload(SIZE, false);
   private final List<String> faults = new ArrayList<>();
-  private final Checker checker = new Checker(payload, 2, faults::add);
+  private final Checker checker = new Checker(payload, 2, 1, faults::add);
 
   private byte[] body(int publisher, long sequence) {
     byte[] body = new byte[SIZE];
@@ -44,11 +44,20 @@ class CheckerTest {
   }
 
   @Test
+  void letsTopicsOvertakeEachOtherButKeepsOrderWithinEach() {
+    Checker threeTopics = new Checker(payload, 1, 3, faults::add);
+    for (long sequence : new long[] {2, 0, 3, 1, 5, 7}) {
+      threeTopics.receive(body(0, sequence), 0, SIZE);
+    }
+    assertThat(faults).containsExactly("message 7 came when 4 was due");
+  }
+
+  @Test
   void findsAChangeInAnyByte() {
     for (int i = 0; i < SIZE; i++) {
       byte[] body = body(0, 0);
       body[i] ^= 0x10;
-      new Checker(payload, 1, faults::add).receive(body, 0, SIZE);
+      new Checker(payload, 1, 1, faults::add).receive(body, 0, SIZE);
     }
     assertThat(faults).hasSize(SIZE).endsWith("message 0 was damaged");
   }

@@ -15,10 +15,16 @@ import io.fjm2.race.Hosts;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.YieldingIdleStrategy;
 
-/** Aeron over multicast. Its options are its system properties, less the leading "aeron.". */
+/**
+ * Aeron over multicast. Its options are its system properties, less the leading "aeron.", and
+ * {@code idle=default}, with which its threads back off and sleep where they would yield.
+ */
 public final class AeronContender implements Contender {
   private static final int STREAM = 1;
   private static final int FRAGMENTS_A_POLL = 256;
@@ -26,11 +32,15 @@ public final class AeronContender implements Contender {
   @Override
   public Client connect(Case race, Map<String, String> options) {
     options.forEach((name, value) -> System.setProperty("aeron." + name, value));
+    Supplier<IdleStrategy> idle =
+        "default".equals(options.get("idle"))
+            ? BackoffIdleStrategy::new
+            : YieldingIdleStrategy::new;
     MediaDriver driver =
         MediaDriver.launchEmbedded(
             new MediaDriver.Context()
                 .threadingMode(ThreadingMode.SHARED)
-                .sharedIdleStrategy(new YieldingIdleStrategy())
+                .sharedIdleStrategy(idle.get())
                 .mtuLength(1472)
                 .socketSndbufLength(4 << 20)
                 .socketRcvbufLength(4 << 20)
@@ -40,10 +50,11 @@ public final class AeronContender implements Contender {
             new Aeron.Context()
                 .aeronDirectoryName(driver.aeronDirectoryName())
                 .errorHandler(Faults::record));
-    return new AeronClient(aeron, race);
+    return new AeronClient(aeron, race, idle);
   }
 
-  private record AeronClient(Aeron aeron, Case race) implements Client {
+  private record AeronClient(Aeron aeron, Case race, Supplier<IdleStrategy> idle)
+      implements Client {
     private static String channel(Topic topic) {
       String endpoint = topic == Topic.DATA ? "239.255.71.1:17100" : "239.255.71.3:17102";
       return "aeron:udp?endpoint=" + endpoint + "|interface=" + Hosts.SUBNET;
@@ -56,13 +67,15 @@ public final class AeronContender implements Contender {
       ExclusivePublication publication =
           aeron.addExclusivePublication(channel(topic) + flowControl, STREAM);
       UnsafeBuffer buffer = new UnsafeBuffer();
+      IdleStrategy whenFull = idle.get();
       return body -> {
+        whenFull.reset();
         buffer.wrap(body);
         for (long result; (result = publication.offer(buffer)) < 0; ) {
           if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
             throw new IllegalStateException(Publication.errorString(result));
           }
-          YieldingIdleStrategy.INSTANCE.idle();
+          whenFull.idle();
         }
       };
     }
@@ -79,8 +92,9 @@ public final class AeronContender implements Contender {
               });
       Runnable poller =
           () -> {
+            IdleStrategy whenEmpty = idle.get();
             while (!subscription.isClosed()) {
-              YieldingIdleStrategy.INSTANCE.idle(subscription.poll(assembler, FRAGMENTS_A_POLL));
+              whenEmpty.idle(subscription.poll(assembler, FRAGMENTS_A_POLL));
             }
           };
       new Thread(poller, "race-poller").start();
