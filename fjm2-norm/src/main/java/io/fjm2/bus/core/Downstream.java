@@ -53,7 +53,10 @@ final class Downstream {
   /** The last request, to notice that our unicast answer to it did not arrive. */
   Control.@Nullable Interest lastRequest;
 
-  /** Whether it was dropped without a goodbye. */
+  /** When it was last found silent, which explains a stall by itself. */
+ long silentAtNs;
+
+ /** Whether it was dropped without a goodbye. */
   volatile boolean evicted;
 
   Downstream(NodeContext node, Peer peer, int grant) {

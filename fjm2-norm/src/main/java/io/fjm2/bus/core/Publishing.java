@@ -131,8 +131,10 @@ final class Publishing {
     if (request.from() <= downstream.version
         && downstream.version <= request.to()
         && hasRoomFor(downstream, request)) {
-      apply(downstream, request);
-      downstream.answered |= request.complete();
+      if (!downstream.answered && request.to() > downstream.version) {
+ // A long list is no silence: sending before its end would lose messages.
+ rollCallEndsNs = node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS; }
+ apply(downstream, request); downstream.answered |= request.complete();
     }
     boolean repeated = request.equals(downstream.lastRequest);
     downstream.lastRequest = request;
@@ -195,8 +197,8 @@ final class Publishing {
                   + "% of our packets and uses up the repair budget: check its link and its load.");
         }
       }
-      if (stalledNs > DIAGNOSE_AFTER_NS
-          && nowNs - downstream.peer.heardAtNs < DIAGNOSE_AFTER_NS / 2) {
+      if (nowNs - downstream.peer.heardAtNs > DIAGNOSE_AFTER_NS / 2) { downstream.silentAtNs = nowNs; }
+ if (Math.min(stalledNs, nowNs - downstream.silentAtNs) > DIAGNOSE_AFTER_NS) {
         node.host.warn(
             "stalled " + name,
             "Node "

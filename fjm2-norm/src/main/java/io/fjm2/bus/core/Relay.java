@@ -20,7 +20,7 @@ public final class Relay {
   }
 
   /** Roughly what a pattern takes in one port's tables. */
-  private static final int INTEREST_BYTES = 700;
+  private static final int INTEREST_BYTES = 1000;
 
   final ReentrantLock lock = new ReentrantLock();
   final List<RelayPort> ports = new ArrayList<>();

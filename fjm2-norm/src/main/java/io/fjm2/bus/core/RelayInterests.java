@@ -101,7 +101,7 @@ final class RelayInterests {
     if (carried.version == 0) {
       tree.add(pattern, carried);
       carried.version = subscribing.announce(true, pattern, note(carried), null);
-    } else if (subscribing.isSettled(carried.version) || !interest.added.note().isEmpty()) {
+    } else {
       renew(carried);
     }
     reviewHold(carried);

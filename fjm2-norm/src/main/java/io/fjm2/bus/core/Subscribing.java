@@ -1,5 +1,6 @@
 package io.fjm2.bus.core;
 
+import java.net.InetSocketAddress;
 import io.fjm2.api.LossEvent;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.inbox.LocalInterest;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class Subscribing implements Router.Listener {
   static final String ALL_TOPICS = ">";
 
-  private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
+  private static final int DATAGRAMS_AT_ONCE = 16;
+
+ private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
 
   final Router router;
   final InterestLog log = new InterestLog();
@@ -144,9 +147,7 @@ final class Subscribing implements Router.Listener {
     if (fresh
         || answer.version() > upstream.synced
         || answer.inForce() > upstream.inForce
-        || upstream.prompted) {
-      upstream.retry.onAnswer();
-    }
+        || upstream.prompted) { if (answer.version() >= upstream.told || (fresh && upstream.grant != 0)) { upstream.retry.onAnswer(); } else { upstream.retry.onProgress(node.host.nanoTime()); } }
     upstream.synced = fresh ? answer.version() : Math.max(upstream.synced, answer.version());
     upstream.inForce =
         Math.min(
@@ -250,17 +251,23 @@ final class Subscribing implements Router.Listener {
       Upstream upstream = upstreams.get(i);
       if (upstream.grant == 0 || upstream.prompted || upstream.inForce < log.version()) {
         if (nowNs >= upstream.retry.dueNs()) {
-          node.send(
-              log.since(upstream.synced, upstream.peer.nodeId, upstream.link, node.controlRoom()),
-              upstream.retry.next(upstream.peer, nowNs));
-        }
-        deadlineNs = Math.min(deadlineNs, upstream.retry.dueNs());
+          tell(upstream, nowNs); }
+deadlineNs = Math.min(deadlineNs, upstream.retry.dueNs());
       }
     }
     return deadlineNs;
   }
 
-  private void settle(Unsettled change, long nowNs) {
+  /** Sends a long list many datagrams at a time, but repeats only the first. */
+ private void tell(Upstream upstream, long nowNs) {
+  int datagrams = upstream.retry.isFirstTry() ? DATAGRAMS_AT_ONCE : 1;
+  InetSocketAddress to = upstream.retry.next(upstream.peer, nowNs);
+  upstream.told = upstream.synced;
+  do { Control.Interest request = log.since(upstream.told, upstream.peer.nodeId, upstream.link, node.controlRoom());
+    node.send(request, to); upstream.told = request.to();
+  } while (--datagrams > 0 && upstream.told < log.version()); }
+
+ private void settle(Unsettled change, long nowNs) {
     settled = change.version();
     if (change.interest() != null) {
       change.interest().settledAtNs = nowNs;

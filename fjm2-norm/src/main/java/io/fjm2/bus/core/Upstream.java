@@ -23,7 +23,10 @@ final class Upstream {
   /** The version that is in force beyond it too, if it is a gateway. */
   long inForce;
 
-  /** Interests up to this version were in force at a time when it may not have known them. */
+  /** The version that the last requests would bring it to. */
+ long told;
+
+ /** Interests up to this version were in force at a time when it may not have known them. */
   long missedThrough;
 
   /** When it had caught up with those. */
