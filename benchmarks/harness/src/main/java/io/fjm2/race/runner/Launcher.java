@@ -45,7 +45,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(JVM_FLAGS);
-    command.add("-Drace.data=" + data());
+    command.addAll(List.of("-Drace.data=" + data(), "-Djava.library.path=" + data()));
     command.addAll(entrant.jvmFlags());
     if (Workload.of(heat.race()) == Workload.IDLE) {
       command.add("-XX:NativeMemoryTracking=summary");

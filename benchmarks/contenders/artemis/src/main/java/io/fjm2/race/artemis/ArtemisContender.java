@@ -8,6 +8,9 @@ import io.fjm2.race.Pairs;
 import io.fjm2.race.Setting;
 import io.fjm2.race.jms.JmsClient;
 import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +47,7 @@ public final class ArtemisContender implements Contender {
                     .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
     configuration.setBrokerInstance(Contender.dataFolder().toFile());
     if (race.has(Setting.STORE)) {
+      unpackNativeLibrary();
       JournalType type = JournalType.valueOf(options.getOrDefault(JOURNAL, "ASYNCIO"));
       if (type == JournalType.ASYNCIO && !LibaioContext.isLoaded()) {
         throw new IllegalStateException("Artemis's best journal needs libaio: install it.");
@@ -57,6 +61,14 @@ public final class ArtemisContender implements Contender {
           .setJournalPoolFiles(10);
     }
     new EmbeddedActiveMQ().setConfiguration(configuration).start();
+  }
+
+  /** Puts it on the library path, as Artemis's own distribution does. */
+  private static void unpackNativeLibrary() throws IOException {
+    String name = "libartemis-native-64.so";
+    try (InputStream in = ArtemisContender.class.getResourceAsStream("/lib/linux-x86_64/" + name)) {
+      Files.copy(in, Files.createDirectories(Contender.dataFolder()).resolve(name));
+    }
   }
 
   @Override
