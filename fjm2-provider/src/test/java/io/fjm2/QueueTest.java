@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.fjm2.api.Counter;
+import jakarta.jms.Connection;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
 import jakarta.jms.Message;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.junit.jupiter.api.Test;
 
@@ -217,6 +219,25 @@ class QueueTest extends StoreFixture {
     assertThat(browse("")).isEmpty();
     assertThat(drain(out)).containsExactly("committed");
     assertThat(drain(live)).containsExactly("committed");
+  }
+
+  @Test
+  void aListenerThatClosesItsConnectionHasConsumedItsMessage() throws Exception {
+    send("a", "b");
+    Connection own = connect("closeInListener=true");
+    CountDownLatch closed = new CountDownLatch(1);
+
+    own.createSession()
+        .createConsumer(queue)
+        .setMessageListener(
+            listener(
+                message -> {
+                  own.close();
+                  closed.countDown();
+                }));
+
+    closed.await();
+    assertThat(counted(next(session.createConsumer(queue)))).isEqualTo("b#1");
   }
 
   @Test

@@ -44,11 +44,16 @@ public final class Publisher {
   }
 
   /** Waits for a confirmation, which eviction bounds. */
-  @SuppressWarnings("ThreadPriorityCheck") // the network thread may need this very core
   public static void await(CompletableFuture<Void> confirmation) throws BusException {
     // On a LAN the answer comes sooner than this thread could sleep and be woken.
+    await(confirmation, AWAKE_NS);
+  }
+
+  /** Waits for a confirmation, and stays awake for a given time before it sleeps. */
+  @SuppressWarnings("ThreadPriorityCheck") // the network thread may need this very core
+  public static void await(CompletableFuture<Void> confirmation, long awakeNs) throws BusException {
     long startNs = System.nanoTime();
-    while (!confirmation.isDone() && System.nanoTime() - startNs < AWAKE_NS) {
+    while (!confirmation.isDone() && System.nanoTime() - startNs < awakeNs) {
       Thread.yield();
     }
     try {

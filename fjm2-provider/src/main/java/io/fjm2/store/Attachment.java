@@ -1,5 +1,7 @@
 package io.fjm2.store;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.store.queue.Dispatch;
 import io.fjm2.store.queue.Taker;
@@ -21,9 +23,15 @@ import org.jspecify.annotations.Nullable;
 final class Attachment implements Taker.Outlet {
   private static final int MAX_STAGED_BYTES = 2 << 20;
 
+  /** How long, and up to what size, deliveries may be held to share a frame. */
+  private static final long HOLD_NS = MILLISECONDS.toNanos(2);
+
+  private static final int MAX_HELD_BYTES = 32 << 10;
+
   /** An answer that waits for something. */
   record Deferred(long call, BooleanSupplier isDue, long value) {}
 
+  final String node;
   final Greeting hello;
   final Channel channel;
   final Outcomes outcomes;
@@ -33,7 +41,6 @@ final class Attachment implements Taker.Outlet {
   /** Whether it has outcomes that the journal has not. */
   boolean recordOwed;
 
-  boolean heardFrom;
   int silentBeats;
   long deliveries;
 
@@ -42,10 +49,15 @@ final class Attachment implements Taker.Outlet {
   /** What may be sent once the journal's batch is on disk. */
   private ByteWriter staged = new ByteWriter();
 
+  private boolean heardFrom;
+  private boolean prompt;
   private boolean throttled;
+  private long heldUntilNs = System.nanoTime();
 
   /** Adds itself to {@code active} whenever it has something to send. */
-  Attachment(Greeting hello, Channel channel, Outcomes outcomes, Set<Attachment> active) {
+  Attachment(
+      String node, Greeting hello, Channel channel, Outcomes outcomes, Set<Attachment> active) {
+    this.node = node;
     this.hello = hello;
     this.channel = channel;
     this.outcomes = outcomes;
@@ -56,12 +68,17 @@ final class Attachment implements Taker.Outlet {
     if (staged.length() == 0) {
       active.add(this);
     }
+    prompt |= type != Protocol.DELIVER;
     staged.writeByte(type);
     return staged;
   }
 
   boolean hasStaged() {
     return staged.length() > 0;
+  }
+
+  boolean isBrief() {
+    return staged.length() < MAX_HELD_BYTES;
   }
 
   void confirm() {
@@ -106,9 +123,24 @@ final class Attachment implements Taker.Outlet {
     deliveries++;
   }
 
-  /** Sends what is staged; returns whether the bus has taken it all. */
+  void onFrame() {
+    heardFrom = true;
+    silentBeats = 0;
+    prompt = true;
+  }
+
+  /**
+   * Sends what is staged; returns whether the bus has taken it all. As in Nagle's algorithm, a
+   * client that has not reacted to its last deliveries gets the next ones together.
+   */
   boolean flush(Dispatch dispatch) {
     if (hasStaged()) {
+      long nowNs = System.nanoTime();
+      if (!prompt && nowNs - heldUntilNs < 0 && isBrief()) {
+        return false;
+      }
+      prompt = false;
+      heldUntilNs = nowNs + HOLD_NS;
       channel.add(staged.toArray());
       staged.clear();
     }

@@ -1,5 +1,6 @@
 package io.fjm2.store;
 
+import io.fjm2.api.admin.Refusals;
 import io.fjm2.jms.codec.ByteReader;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.store.queue.Ledger;
@@ -16,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Carries out the numbered requests: each wholly or not at all, and once however often it comes.
@@ -29,6 +31,8 @@ final class Commits {
 
   private final Ledger ledger;
   private final Catalog catalog;
+  private final Refusals<Refusal> sendsRefused =
+      new Refusals<>(Refusal.class, LoggerFactory.getLogger(Commits.class)::warn);
 
   Commits(Ledger ledger, Catalog catalog) {
     this.ledger = ledger;
@@ -74,6 +78,7 @@ final class Commits {
     }
     Refusal refusal = bytes == 0 ? null : check(sent, bytes, flags, consumed);
     if (refusal != null) {
+      sendsRefused.add(refusal, from.node, "a send to the store, as " + refusal.text);
       return refusal;
     }
     if ((flags & Protocol.ATOMIC) != 0 && !holdsAll(from, consumed)) {

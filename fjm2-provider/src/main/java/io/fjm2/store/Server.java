@@ -145,9 +145,13 @@ final class Server {
       }
       attachment.confirm();
     }
-    deciding.clear();
     commitPlanned = false;
     awaited = !ledger.commit();
+    if (!awaited) {
+      // Senders hear first, so that their next requests overlap the deliveries.
+      deciding.stream().filter(Attachment::isBrief).forEach(each -> each.flush(ledger.dispatch));
+    }
+    deciding.clear();
     return !awaited;
   }
 
@@ -193,7 +197,7 @@ final class Server {
         bus.counters().increment(Counter.TABLE_OVERFLOWS);
         return;
       }
-      attachment = attach(hello);
+      attachment = attach(message.origin().name(), hello);
     }
     long token = attachment == null ? 0 : attachment.channel.token;
     new Greeting(
@@ -207,7 +211,7 @@ final class Server {
         .offer(publisher, Protocol.clientTopic(hello.link()));
   }
 
-  private Attachment attach(Greeting hello) {
+  private Attachment attach(String node, Greeting hello) {
     Channel channel =
         new Channel(
             publisher,
@@ -215,7 +219,8 @@ final class Server {
             random.nextLong() | 1,
             Math.min(hello.maxMessageSize(), bus.maxMessageSize()),
             bus.maxMessageSize() + REQUEST_SLACK_BYTES);
-    Attachment attachment = new Attachment(hello, channel, ledger.outcomesOf(hello.link()), active);
+    Attachment attachment =
+        new Attachment(node, hello, channel, ledger.outcomesOf(hello.link()), active);
     byLink.put(hello.link(), attachment);
     byToken.put(channel.token, attachment);
     return attachment;
@@ -226,8 +231,7 @@ final class Server {
     try {
       from = byToken.get(Channel.tokenOf(frame));
       if (from != null) {
-        from.heardFrom = true;
-        from.silentBeats = 0;
+        from.onFrame();
         ByteReader request = from.channel.receive(frame);
         if (request != null) {
           execute(from, request.readByte(), request);
@@ -236,8 +240,7 @@ final class Server {
     } catch (MalformedException e) {
       bus.counters().increment(Counter.INVALID_RECORDS);
       if (from != null) {
-        LOG.info(
-            "The link from {} must start again, as {}.", frame.origin().name(), e.getMessage());
+        LOG.info("The link from {} must start again, as {}.", from.node, e.getMessage());
         drop(from, false);
       }
     } catch (IOException e) {

@@ -32,8 +32,7 @@ final class DeadLetters {
   }
 
   /** Logs and counts a message, and returns it marked with where it came from. */
-  static Fjm2Message write(Fjm2Session session, Envelope envelope, String place)
-      throws JMSException {
+  static Fjm2Message write(Fjm2Session session, Envelope envelope, String place) {
     Fjm2Message message = Messages.received(envelope, session);
     LOG.warn(
         "Setting aside {} after {} deliveries (option maxRedeliveries); such messages go to {}.",
@@ -41,10 +40,14 @@ final class DeadLetters {
         envelope.redeliveries(),
         place);
     session.connection.bus.counters().increment(Counter.POISON_MESSAGES);
-    message.annotate(
-        "JMS_FJM2_OriginalDestination", Fjm2Destination.at(envelope.topic()).toString());
-    message.annotate(
-        "JMS_FJM2_OriginalMessageID", Head.messageId(envelope.origin(), envelope.id()));
+    try {
+      message.annotate(
+          "JMS_FJM2_OriginalDestination", Fjm2Destination.at(envelope.topic()).toString());
+      message.annotate(
+          "JMS_FJM2_OriginalMessageID", Head.messageId(envelope.origin(), envelope.id()));
+    } catch (JMSException e) {
+      LOG.warn("{} goes there unmarked: {}", message, e.getMessage());
+    }
     return message;
   }
 }

@@ -256,6 +256,8 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     if (unacknowledged != null) {
       stored.giveBack();
       unacknowledged.giveBack();
+    } else if (dispatcher.isCurrentThread()) {
+      stored.acknowledgeSoon(); // a listener is closing the connection, and could not do so later
     }
     connection.forget(this);
   }

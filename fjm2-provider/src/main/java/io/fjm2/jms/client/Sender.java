@@ -76,7 +76,11 @@ public final class Sender {
     try {
       confirmation = submit(destination, ours, delivery, confirmed, transaction);
       if (confirmation != null && listener == null) {
-        Publisher.await(confirmation);
+        if (store != null && StoreSender.isAlwaysStored(destination, true)) {
+          session.connection.link().await(confirmation);
+        } else {
+          Publisher.await(confirmation);
+        }
       }
     } catch (BusException e) {
       throw Errors.from(e);

@@ -44,7 +44,7 @@ final class StoreSender {
     return isAlwaysStored(destination, persistent) || wanted.includes(destination.address());
   }
 
-  private static boolean isAlwaysStored(Fjm2Destination destination, boolean persistent) {
+  static boolean isAlwaysStored(Fjm2Destination destination, boolean persistent) {
     return destination.needsStore() || (persistent && !destination.isTemporary());
   }
 
@@ -98,7 +98,7 @@ final class StoreSender {
     long deadlineNs = link.deadlineNs();
     link.awaitRoom(deadlineNs);
     try {
-      Publisher.await(link.submit(request, deadlineNs));
+      link.await(link.submit(request, deadlineNs));
     } catch (BusException e) {
       throw e.reason() == BusException.Reason.INTERRUPTED
           ? new BusException(

@@ -11,6 +11,7 @@ import io.fjm2.store.client.Link;
 import io.fjm2.store.wire.Definition;
 import io.fjm2.store.wire.QueueName;
 import jakarta.jms.JMSException;
+import jakarta.jms.Session;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,21 +22,25 @@ final class StoreSource extends Source {
 
   private final Feed feed;
   private final Link link;
+  private final boolean lazy;
   private final boolean takesDeadLetters;
 
-  private StoreSource(Subscription bells, Link link, Definition definition) throws BusException {
+  private StoreSource(Subscription bells, Link link, Definition definition, boolean lazy)
+      throws BusException {
     super(bells);
     this.link = link;
+    this.lazy = lazy;
     takesDeadLetters = definition.name().equals(DEAD_LETTERS);
     feed = Feed.open(link, definition, () -> bells.requeue(BELL));
   }
 
   static StoreSource open(Fjm2Session session, Definition definition) throws JMSException {
     Link link = session.connection.link();
+    boolean lazy = session.getAcknowledgeMode() == Session.DUPS_OK_ACKNOWLEDGE;
     try {
       Subscription bells = link.newBell(session.dispatcher.inbox);
       try {
-        StoreSource source = new StoreSource(bells, link, definition);
+        StoreSource source = new StoreSource(bells, link, definition, lazy);
         session.stored.add(link, source.feed);
         return source;
       } catch (BusException e) {
@@ -65,7 +70,7 @@ final class StoreSource extends Source {
 
   @Override
   void onConsumed() {
-    feed.acknowledgeSoon();
+    feed.acknowledgeSoon(lazy);
   }
 
   @Override
@@ -84,8 +89,8 @@ final class StoreSource extends Source {
       Fjm2Message letter = DeadLetters.write(session, message, "the queue " + queue);
       feed.replaceLast(queue.address(), session.sender().encodeAside(letter));
       return true;
-    } catch (JMSException unreadable) {
-      return false;
+    } catch (JMSException e) {
+      throw new AssertionError("a received message has a valid mode and priority", e);
     }
   }
 

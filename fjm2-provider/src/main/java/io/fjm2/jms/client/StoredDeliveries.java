@@ -1,7 +1,6 @@
 package io.fjm2.jms.client;
 
 import io.fjm2.bus.BusException;
-import io.fjm2.bus.Publisher;
 import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.store.client.Feed;
 import io.fjm2.store.client.Link;
@@ -51,7 +50,11 @@ final class StoredDeliveries {
       outcome = through.submit(request, through.deadlineNs());
       onSettled();
     }
-    Publisher.await(outcome);
+    through.await(outcome);
+  }
+
+  void acknowledgeSoon() {
+    feeds.forEach(feed -> feed.acknowledgeSoon(false));
   }
 
   void giveBack() {

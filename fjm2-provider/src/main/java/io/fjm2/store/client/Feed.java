@@ -117,13 +117,17 @@ public final class Feed {
     }
   }
 
-  /** Acknowledges what is unsettled, without waiting. */
-  public void acknowledgeSoon() {
+  /**
+   * Acknowledges what is unsettled, without waiting.
+   *
+   * @param lazily whether that may be left to the link's next tick
+   */
+  public void acknowledgeSoon(boolean lazily) {
     synchronized (link) {
       while (!unsettled.isEmpty()) {
         finished.add(unsettled.removeLast());
       }
-      if (prefetch.isEmpty() || System.nanoTime() - flushedAtNs > GATHER_NS) {
+      if (!lazily && (prefetch.isEmpty() || System.nanoTime() - flushedAtNs > GATHER_NS)) {
         flushAcknowledgements();
       }
       forgetIfDone();

@@ -51,6 +51,7 @@ public final class Link {
 
   private static final long TICK_NS = MILLISECONDS.toNanos(25);
   private static final long POLL_NS = MICROSECONDS.toNanos(250);
+  private static final long AWAKE_NS = MICROSECONDS.toNanos(400);
 
   /** However short sendTimeout is, a store that is running gets the time to sync. */
   private static final long MIN_PATIENCE_NS = MILLISECONDS.toNanos(500);
@@ -73,6 +74,7 @@ public final class Link {
   private long lastId;
   private long beatAtNs = System.nanoTime();
   private boolean congested;
+  private volatile boolean quick;
   private volatile boolean closed;
 
   private Link(Bus bus, Fjm2Url url, String clientId, Consumer<BusException> onFault)
@@ -126,6 +128,15 @@ public final class Link {
     return outcome;
   }
 
+  /**
+   * Waits for an outcome. While a fast disk answers within moments, sleeping would slow each send.
+   */
+  public void await(CompletableFuture<Void> outcome) throws BusException {
+    long startNs = System.nanoTime();
+    Publisher.await(outcome, quick ? AWAKE_NS : 0);
+    quick = System.nanoTime() - startNs < AWAKE_NS;
+  }
+
   /** Sends a request that nobody waits for. */
   public synchronized void post(Request request, Stake stake) {
     send(unconfirmed.add(request, stake, null, 0));
@@ -138,7 +149,7 @@ public final class Link {
       flushAcknowledgements();
       require(tether::isInTouch, deadlineNs);
     }
-    Publisher.await(submit(request, deadlineNs));
+    await(submit(request, deadlineNs));
   }
 
   /**
@@ -250,7 +261,7 @@ public final class Link {
 
   void require(BooleanSupplier condition, long deadlineNs) throws BusException {
     try {
-      if (await(condition, deadlineNs) && !closed) {
+      if (waitUntil(condition, deadlineNs) && !closed) {
         return;
       }
     } catch (InterruptedException e) {
@@ -287,7 +298,8 @@ public final class Link {
     notifyAll();
   }
 
-  private boolean await(BooleanSupplier condition, long deadlineNs) throws InterruptedException {
+  private boolean waitUntil(BooleanSupplier condition, long deadlineNs)
+      throws InterruptedException {
     while (!condition.getAsBoolean()) {
       long leftNs = deadlineNs - System.nanoTime();
       if (leftNs <= 0 || closed) {
@@ -301,7 +313,7 @@ public final class Link {
 
   /** For a close, which frameworks often call on a thread that they have just interrupted. */
   private void awaitQuietly(BooleanSupplier condition, long deadlineNs) {
-    Waits.uninterruptibly(() -> await(condition, deadlineNs));
+    Waits.uninterruptibly(() -> waitUntil(condition, deadlineNs));
   }
 
   private void flushAcknowledgements() {

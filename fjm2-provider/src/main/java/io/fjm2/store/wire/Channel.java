@@ -19,7 +19,9 @@ public final class Channel {
   /** All frames take one lane, which keeps them in order. */
   static final int PRIORITY = 4;
 
-  private static final Style LAST = new Style(PRIORITY, false, 0, 0, 0);
+  /** Marked persistent, which keeps an inbox awake between units that come back to back. */
+  private static final Style LAST = new Style(PRIORITY, true, 0, 0, 0);
+
   private static final Style MORE = new Style(PRIORITY, false, 1, 0, 0);
   private static final int MAX_FRAME_BYTES = 256 << 10;
 

@@ -33,7 +33,9 @@ public enum Refusal {
       "a shared and an unshared durable subscription cannot have the same name. Unsubscribe, or choose another.");
 
   private final Reason reason;
-  private final String text;
+
+  /** The cause and the remedy. */
+  public final String text;
 
   Refusal(Reason reason, String text) {
     this.reason = reason;
