@@ -1,6 +1,7 @@
 package io.fjm2.race.runner;
 
 import io.fjm2.race.Case;
+import io.fjm2.race.Kind;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Wan;
@@ -27,30 +28,15 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
           "jgroups",
           "UDP.bundler.max_size=1400 FRAG2.frag_size=1200 NAKACK4.xmit_interval=2");
 
-  enum Kind {
-    FJM2,
-    PEER,
-    BROKER,
-    /** No messaging system, but what the JDK's sockets allow. */
-    LIMIT
-  }
-
   static Entrant parse(String text) {
     String[] halves = text.strip().split(":", 2);
     String name = halves[0].toLowerCase(Locale.ROOT);
     Map<String, String> options = Pairs.parse(halves.length > 1 ? halves[1] : "", ":");
-    return switch (name) {
-      case "fjm2-epoll", "fjm2-nio" -> {
-        options.put("transport", name.substring("fjm2-".length()));
-        yield new Entrant(text, "fjm2", Kind.FJM2, options);
-      }
-      case "aeron", "jgroups" -> new Entrant(text, name, Kind.PEER, options);
-      case "artemis", "activemq" -> new Entrant(text, name, Kind.BROKER, options);
-      case "raw" -> new Entrant(text, name, Kind.LIMIT, options);
-      default ->
-          throw new IllegalArgumentException(
-              "Unknown contender '" + name + "': expected one of " + ALL + ",raw.");
-    };
+    Kind kind = Kind.of(name);
+    if (kind == Kind.FJM2) {
+      options.put("transport", name.substring("fjm2-".length()));
+    }
+    return new Entrant(text, kind == Kind.FJM2 ? "fjm2" : name, kind, options);
   }
 
   Entrant withFjm2Options(Map<String, String> extra) {

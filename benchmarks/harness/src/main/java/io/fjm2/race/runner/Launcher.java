@@ -1,5 +1,6 @@
 package io.fjm2.race.runner;
 
+import io.fjm2.race.Kind;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
 import io.fjm2.race.Setting;
@@ -53,9 +54,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     if (heat.race().has(Setting.WAN)) {
       command.addAll(Wan.jvmFlags(heat.race(), host));
     }
-    if (role == Role.BROKER
-        && entrant.kind() == Entrant.Kind.FJM2
-        && heat.race().has(Setting.WAN)) {
+    if (role == Role.BROKER && entrant.kind() == Kind.FJM2 && heat.race().has(Setting.WAN)) {
       command.addAll(FJM2D_FLAGS);
     }
     extraFlags.forEach(flag -> command.add(flag.replace("%n", uniqueName)));
@@ -82,8 +81,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
 
   private String classPath(Entrant entrant) throws IOException {
     Path target =
-        home.resolve(
-                entrant.kind() == Entrant.Kind.LIMIT ? "harness" : "contenders/" + entrant.module())
+        home.resolve(entrant.kind() == Kind.LIMIT ? "harness" : "contenders/" + entrant.module())
             .resolve("target");
     Path dependencies = target.resolve("classpath.txt");
     if (!Files.exists(dependencies)) {

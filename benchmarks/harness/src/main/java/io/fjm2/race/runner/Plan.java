@@ -3,17 +3,16 @@ package io.fjm2.race.runner;
 import io.fjm2.race.Case;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Setting;
+import io.fjm2.race.report.Suite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,8 +20,6 @@ import java.util.regex.Pattern;
  * Turns suites and options into heats. A suite is a resource with a set of options on each line.
  */
 final class Plan {
-  static final String SUITES =
-      "headline, large, wire, fan, paths, latency, paced, idle, start, loss, congestion, jms, store, wan";
   static final String CONTENDERS = "contenders";
   static final String WARMUP = "warmup";
   static final String MEASURE = "measure";
@@ -40,26 +37,32 @@ final class Plan {
     for (String suite : suites) {
       lines.addAll(lines(suite));
     }
-    Set<Heat> heats = new LinkedHashSet<>();
+    Map<Map.Entry<Case, Entrant>, Heat> heats = new LinkedHashMap<>();
     for (String line : lines) {
       Map<String, String> options = new HashMap<>(DEFAULTS);
       options.putAll(Pairs.parse(line, "\\s+"));
+      List<String> named = List.of(options.getOrDefault(CONTENDERS, "").split(",", -1));
       options.putAll(given);
-      heats.addAll(heats(options));
+      for (Heat heat : heats(options)) {
+        // Overrides can make two lines meet: the one that names the contender has its warm-up.
+        heats.merge(
+            Map.entry(heat.race(), heat.entrant()),
+            heat,
+            (first, next) -> named.contains(next.entrant().label()) ? next : first);
+      }
     }
     if (heats.isEmpty()) {
       throw new IllegalArgumentException(
           "None of these contenders can run that: peers know no JMS, and brokers feel no loss.");
     }
-    return List.copyOf(heats);
+    return List.copyOf(heats.values());
   }
 
   private static List<String> lines(String suite) throws IOException {
-    String resource = "/suites/" + suite.toLowerCase(Locale.ROOT) + ".txt";
+    String resource = "/suites/" + Suite.named(suite).key() + ".txt";
     try (InputStream in = Plan.class.getResourceAsStream(resource)) {
       if (in == null) {
-        throw new IllegalArgumentException(
-            "Unknown suite '" + suite + "': expected one of " + SUITES + ".");
+        throw new IOException(resource + " is missing: leave out --no-build.");
       }
       String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
       return text.lines().filter(line -> !line.isBlank() && !line.startsWith("#")).toList();

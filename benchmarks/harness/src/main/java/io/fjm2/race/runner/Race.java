@@ -1,11 +1,17 @@
 package io.fjm2.race.runner;
 
+import io.fjm2.race.Kind;
 import io.fjm2.race.Setting;
+import io.fjm2.race.report.Outcome;
+import io.fjm2.race.report.Page;
+import io.fjm2.race.report.Report;
+import io.fjm2.race.report.Results;
+import io.fjm2.race.report.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -28,7 +34,10 @@ import picocli.CommandLine.Parameters;
       "Options override a suite's. From --workload on, each takes a comma-separated list."
     })
 public final class Race implements Callable<Integer> {
-  @Parameters(paramLabel = "SUITE", description = "Any of " + Plan.SUITES + ".")
+  private static final Path HOME = Path.of(System.getProperty("race.home"));
+  private static final int RECORDED_RUNS = 3;
+
+  @Parameters(paramLabel = "SUITE", description = "Lists of cases, which are named below.")
   private List<String> suites = new ArrayList<>();
 
   @Option(names = "--help", usageHelp = true, description = "Show this help.")
@@ -37,7 +46,24 @@ public final class Race implements Callable<Integer> {
   @Option(names = "--no-build", description = "Race what is already built.")
   boolean noBuild; // for the script
 
-  @Option(names = "--runs", paramLabel = "N", description = "Interleaved runs. Default: 1")
+  @Option(
+      names = "--record",
+      description = "Replace each suite's results, and rewrite the page. With no suite, run all.")
+  private boolean record;
+
+  @Option(names = "--render", description = "Rewrite the page from the results, and run nothing.")
+  private boolean render;
+
+  @Option(names = "--results", paramLabel = "FILE", description = "Default: benchmarks/results.tsv")
+  private Path resultsFile = HOME.resolve("results.tsv");
+
+  @Option(names = "--page", paramLabel = "FILE", description = "Default: docs/performance.md")
+  private Path page = HOME.resolveSibling("docs/performance.md");
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Interleaved runs. Default: 1, or 3 with --record")
   private int runs = 1;
 
   @Option(
@@ -51,6 +77,7 @@ public final class Race implements Callable<Integer> {
   private final List<String> planKeys = new ArrayList<>();
 
   private Race() {
+    spec.usageMessage().footer("%nSuites: " + Suite.keys() + ".");
     addPlanOption(Plan.CONTENDERS, "A list of NAME[:OPTION=VALUE]...");
     addPlanOption(Plan.WARMUP, "Seconds, or a range within which it ends once the JIT is quiet.");
     addPlanOption(Plan.MEASURE, "Seconds.");
@@ -93,12 +120,50 @@ public final class Race implements Callable<Integer> {
     if (runs < 1) {
       throw new IllegalArgumentException("--runs must be at least 1.");
     }
-    List<Heat> heats = Plan.heats(suites, givenOptions());
-    Path home = Path.of(System.getProperty("race.home"));
+    if (render) {
+      render(Results.read(resultsFile));
+      return 0;
+    }
+    List<Outcome> outcomes = record ? record() : race(Plan.heats(suites, givenOptions()));
+    return outcomes.stream().anyMatch(Race::isFjm2Failure) ? 1 : 0;
+  }
+
+  /** Saves after each suite, so that an interrupted command keeps those that it finished. */
+  private List<Outcome> record() throws IOException, InterruptedException {
+    if (!spec.commandLine().getParseResult().hasMatchedOption("--runs")) {
+      runs = RECORDED_RUNS;
+    }
+    Map<Suite, List<Heat>> plans = new LinkedHashMap<>();
+    for (Suite suite :
+        suites.isEmpty() ? List.of(Suite.values()) : suites.stream().map(Suite::named).toList()) {
+      plans.put(suite, Plan.heats(List.of(suite.key()), givenOptions()));
+    }
+    StringJoiner options = new StringJoiner(" ").add("--runs " + runs);
+    givenOptions().forEach((key, value) -> options.add("--" + key + " " + value));
+    jvmFlags.forEach(flag -> options.add("--jvm=" + flag));
+    Results.read(resultsFile); // a damaged file should show before the race, not after it
+    List<Outcome> all = new ArrayList<>();
+    for (Map.Entry<Suite, List<Heat>> plan : plans.entrySet()) {
+      List<Outcome> outcomes = race(plan.getValue());
+      Results results = Results.read(resultsFile);
+      results.put(
+          plan.getKey(), new Results.Entry(options.toString(), Machine.describe(), outcomes));
+      results.write(resultsFile);
+      render(Results.read(resultsFile)); // as rounded there, so that --render gives the same page
+      all.addAll(outcomes);
+    }
+    return all;
+  }
+
+  private void render(Results results) throws IOException {
+    Page.render(results, page, HOME.resolve("README.md"));
+  }
+
+  private List<Outcome> race(List<Heat> heats) throws IOException, InterruptedException {
     Path logs =
-        Files.createTempDirectory(Files.createDirectories(home.resolve("target")), "race-logs-");
+        Files.createTempDirectory(Files.createDirectories(HOME.resolve("target")), "race-logs-");
     System.err.println("Logs: " + logs);
-    Launcher launcher = new Launcher(home, logs, jvmFlags);
+    Launcher launcher = new Launcher(HOME, logs, jvmFlags);
     List<Outcome> outcomes = new ArrayList<>();
     int total = runs * heats.size();
     for (int trial = 1; trial <= total; trial++) {
@@ -111,18 +176,12 @@ public final class Race implements Callable<Integer> {
       outcomes.add(outcome);
     }
     System.out.printf(
-        "Runs: %d. Cores: %d. Java %s on %s %s.%n%n%s",
-        runs,
-        Runtime.getRuntime().availableProcessors(),
-        System.getProperty("java.version"),
-        System.getProperty("os.name"),
-        System.getProperty("os.version"),
-        new Report(outcomes).markdown());
-    return outcomes.stream().anyMatch(Race::isFjm2Failure) ? 1 : 0;
+        "Runs: %d, on %s.%n%n%s%n", runs, Machine.describe(), new Report(outcomes).markdown());
+    return outcomes;
   }
 
   private Map<String, String> givenOptions() {
-    Map<String, String> given = new HashMap<>();
+    Map<String, String> given = new LinkedHashMap<>();
     for (String key : planKeys) {
       String value = spec.findOption(key).getValue();
       if (value != null) {
@@ -141,6 +200,6 @@ public final class Race implements Callable<Integer> {
   }
 
   private static boolean isFjm2Failure(Outcome outcome) {
-    return outcome.failure().isPresent() && outcome.heat().entrant().kind() == Entrant.Kind.FJM2;
+    return outcome.failure().isPresent() && Kind.of(outcome.contender()) == Kind.FJM2;
   }
 }

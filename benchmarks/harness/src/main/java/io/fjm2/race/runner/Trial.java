@@ -2,12 +2,15 @@ package io.fjm2.race.runner;
 
 import io.fjm2.race.Case;
 import io.fjm2.race.Command;
+import io.fjm2.race.Figure;
 import io.fjm2.race.Hosts;
+import io.fjm2.race.Kind;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Wan;
+import io.fjm2.race.report.Outcome;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -45,7 +48,7 @@ final class Trial {
     this.number = number;
     this.heat = heat;
     race = heat.race();
-    workload = heat.entrant().kind() == Entrant.Kind.LIMIT ? Workload.DATAGRAMS : Workload.of(race);
+    workload = heat.entrant().kind() == Kind.LIMIT ? Workload.DATAGRAMS : Workload.of(race);
     roles = workload.roles(race);
     Map<String, String> options = heat.entrant().optionsFor(race);
     if (!options.equals(heat.entrant().options())) {
@@ -60,9 +63,10 @@ final class Trial {
       warmUp();
       measure(network);
       drain();
-      return new Outcome(heat, figures, notes, Optional.empty());
+      return new Outcome(race, heat.entrant().label(), figures, notes, Optional.empty());
     } catch (TrialFailure e) {
-      return new Outcome(heat, figures, notes, Optional.ofNullable(e.getMessage()));
+      return new Outcome(
+          race, heat.entrant().label(), figures, notes, Optional.ofNullable(e.getMessage()));
     } finally {
       workers.forEach(Remote::dismiss);
       for (Remote worker : workers) {
@@ -79,7 +83,7 @@ final class Trial {
       }
       launch(network, Wan.NEAR_GATEWAY, Role.BROKER, 0);
       launch(network, Wan.FAR_GATEWAY, Role.BROKER, 1);
-    } else if (heat.entrant().kind() == Entrant.Kind.BROKER || race.has(Setting.STORE)) {
+    } else if (heat.entrant().kind() == Kind.BROKER || race.has(Setting.STORE)) {
       launch(network, Hosts.BROKER, Role.BROKER, 0);
     }
     for (int i = 0; i < roles.size(); i++) {

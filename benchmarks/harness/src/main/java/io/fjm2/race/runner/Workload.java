@@ -1,6 +1,7 @@
 package io.fjm2.race.runner;
 
 import io.fjm2.race.Case;
+import io.fjm2.race.Figure;
 import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;

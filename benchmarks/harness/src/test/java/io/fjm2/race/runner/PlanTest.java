@@ -3,6 +3,7 @@ package io.fjm2.race.runner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.fjm2.race.report.Suite;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class PlanTest {
   @Test
   void everySuiteLoads() throws IOException {
-    for (String suite : Plan.SUITES.split(", ")) {
+    for (String suite : Suite.keys().split(", ")) {
       assertThat(Plan.heats(List.of(suite), Map.of())).as(suite).isNotEmpty();
     }
   }
@@ -26,6 +27,13 @@ class PlanTest {
             "size=64 {}",
             "size=64 {fec=2, transport=nio}",
             "size=64 shape=map {fec=2, transport=nio}");
+  }
+
+  @Test
+  void aChosenContenderRunsOnceWithItsOwnWarmUp() throws IOException {
+    assertThat(Plan.heats(List.of("latency"), Map.of("contenders", "aeron,artemis")))
+        .map(heat -> heat.entrant().label() + " " + heat.minWarmup().toSeconds())
+        .containsExactly("aeron 4", "artemis 8");
   }
 
   @Test

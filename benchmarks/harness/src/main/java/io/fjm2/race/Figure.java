@@ -1,7 +1,7 @@
-package io.fjm2.race.runner;
+package io.fjm2.race;
 
 /** Everything that a trial can measure, in the order of the table. */
-enum Figure {
+public enum Figure {
   RATE("messages/s", Best.HIGHEST),
   SELECTOR_COST("ns a message for each selector", Best.UNRANKED),
   GOODPUT("goodput, Mbit/s", Best.UNRANKED),
@@ -26,14 +26,14 @@ enum Figure {
   HEAP("live heap of all processes, MiB", Best.UNRANKED),
   HEAP_GROWTH("its growth while measured, MiB", Best.UNRANKED);
 
-  enum Best {
+  public enum Best {
     HIGHEST,
     LOWEST,
     UNRANKED
   }
 
-  final String label;
-  final Best best;
+  public final String label;
+  public final Best best;
 
   Figure(String label, Best best) {
     this.label = label;

@@ -1,4 +1,4 @@
-package io.fjm2.race.runner;
+package io.fjm2.race.report;
 
 import java.util.Optional;
 import java.util.stream.DoubleStream;

@@ -1,9 +1,9 @@
-package io.fjm2.race.runner;
+package io.fjm2.race.report;
 
-import static java.time.Duration.ZERO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.race.Case;
+import io.fjm2.race.Figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,14 +14,11 @@ import org.junit.jupiter.api.Test;
 class ReportTest {
   private final List<Outcome> outcomes = new ArrayList<>();
 
-  private static Heat heat(String race, String entrant) {
-    return new Heat(Case.parse(race), Entrant.parse(entrant), ZERO, ZERO, ZERO);
-  }
-
   private void add(String race, String entrant, Figure figure, double... values) {
     for (double value : values) {
       outcomes.add(
-          new Outcome(heat(race, entrant), Map.of(figure, value), List.of(), Optional.empty()));
+          new Outcome(
+              Case.parse(race), entrant, Map.of(figure, value), List.of(), Optional.empty()));
     }
   }
 
@@ -66,7 +63,8 @@ class ReportTest {
 
   @Test
   void showsATrialThatFailedBeforeItWasMeasured() {
-    outcomes.add(new Outcome(heat("", "jgroups"), Map.of(), List.of(), Optional.of("stalled")));
+    outcomes.add(
+        new Outcome(Case.STANDARD, "jgroups", Map.of(), List.of(), Optional.of("stalled")));
     assertThat(new Report(outcomes).markdown()).contains("jgroups", "**FAILED** 1 of 1: stalled");
   }
 }

@@ -1,0 +1,78 @@
+package io.fjm2.race.report;
+
+import io.fjm2.race.Figure;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The suites, as the page presents them. The cases of each are in a resource of its name. */
+public enum Suite {
+  HEADLINE("Throughput", "One publisher to one subscriber, NON_PERSISTENT.", Figure.RATE),
+  LARGE("Large messages", "One publisher to one subscriber.", Figure.RATE),
+  WIRE(
+      "Single frames",
+      "The switch splits every offloaded burst into frames, as a wire would.",
+      Figure.RATE),
+  FAN("One to four, and four to one", "The rate is that at each subscriber.", Figure.RATE),
+  PATHS(
+      "Ways of calling JMS",
+      "One publisher to one subscriber. The first row is a BytesMessage, a listener and DUPS_OK_ACKNOWLEDGE.",
+      Figure.RATE),
+  LATENCY(
+      "Round trip",
+      "One message at a time, answered from the thread that delivers it.",
+      Figure.ROUND_TRIP_P50,
+      Figure.ROUND_TRIP_P99),
+  PACED(
+      "Latency under load",
+      "One way at 200,000 messages a second, from the time at which each was due to be sent.",
+      Figure.ONE_WAY_P50,
+      Figure.ONE_WAY_P99),
+  IDLE("An idle node", "The worse of a publisher and a subscriber, after 100 messages."),
+  START(
+      "Connecting",
+      "A new JVM connects, subscribes and sends to a host that answers. JVM start is left out."),
+  LOSS(
+      "Under loss",
+      "Single frames, with a percentage of them dropped at the subscriber.",
+      Figure.RATE),
+  CONGESTION("At a bottleneck", "Behind 100 Mbit/s with a 20 ms queue."),
+  JMS(
+      "JMS features",
+      "Selectors, idle topics, a slow consumer and confirmed sends. Nothing is written to disk."),
+  STORE("The store", "PERSISTENT messages, with every system syncing to disk.", Figure.RATE),
+  WAN(
+      "Two sites",
+      "The publisher and the subscriber are on two LANs, each with a gateway or a broker.");
+
+  final String title;
+  final String introduction;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
+  final List<Figure> charted;
+
+  Suite(String title, String introduction, Figure... charted) {
+    this.title = title;
+    this.introduction = introduction;
+    this.charted = List.of(charted);
+  }
+
+  public static Suite named(String name) {
+    return Stream.of(values())
+        .filter(suite -> suite.key().equalsIgnoreCase(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "Unknown suite '" + name + "': expected one of " + keys() + "."));
+  }
+
+  public static String keys() {
+    return Stream.of(values()).map(Suite::key).collect(Collectors.joining(", "));
+  }
+
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
