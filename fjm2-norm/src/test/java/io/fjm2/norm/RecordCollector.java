@@ -99,6 +99,11 @@ final class RecordCollector implements RecordSink<String> {
   }
 
   @Override
+  public void onUnserved(String pattern) {
+    others++;
+  }
+
+  @Override
   public void onMark(long mark) {
     others++;
   }

@@ -169,6 +169,11 @@ public class CodecBenchmark implements RecordSink<String> {
   }
 
   @Override
+  public void onUnserved(String pattern) {
+    onInvalid();
+  }
+
+  @Override
   public void onMark(long mark) {
     onInvalid();
   }

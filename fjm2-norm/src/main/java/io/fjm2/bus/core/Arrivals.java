@@ -1,12 +1,15 @@
 package io.fjm2.bus.core;
 
+import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.wire.Piece;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,9 @@ final class Arrivals {
 
   /** Interests later than this version came in the middle of the commit, and get none of it. */
   long commitAdmitted;
+
+  /** Nor do these, which some hop had yet to hear of. */
+  final Set<LocalInterest> shortOfCommit = new HashSet<>(0);
 
   /** When a gateway last passed on anything of it. */
   long heardAtNs;

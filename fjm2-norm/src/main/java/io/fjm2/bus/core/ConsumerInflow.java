@@ -84,6 +84,7 @@ final class ConsumerInflow extends Inflow<Cursor> {
         subscribing.forgetCursors();
       }
       cursor = new Cursor(Arrays.copyOfRange(data, offset, offset + length));
+      cursor.talliedThrough = current == own ? Long.MAX_VALUE : 0;
       current.cursors.put(new Cursor.Key().set(cursor.bytes, 0, length), cursor);
     }
     return cursor;
@@ -113,7 +114,7 @@ final class ConsumerInflow extends Inflow<Cursor> {
     if (inCommit) {
       stage(new Arrivals.Staged(cursor, sequence, message), payload.length);
     } else {
-      deliver(cursor, sequence, message, Long.MAX_VALUE);
+      deliver(cursor, sequence, message, false);
     }
   }
 
@@ -149,12 +150,12 @@ final class ConsumerInflow extends Inflow<Cursor> {
     current.commitBytes = 0;
     if (start) {
       current.commitAdmitted = admitted;
+      current.shortOfCommit.clear();
       committing.removeIf(arrivals -> arrivals.commit == null);
       committing.add(current);
     } else if (parts != null) {
       for (Arrivals.Staged part : parts) {
-        deliver(
-            part.cursor(), part.sequence(), requireNonNull(part.message()), current.commitAdmitted);
+        deliver(part.cursor(), part.sequence(), requireNonNull(part.message()), true);
       }
     }
   }
@@ -170,19 +171,33 @@ final class ConsumerInflow extends Inflow<Cursor> {
             : Stream.ofNullable(subscribing.router.find(cursor.topic)).toList();
     List<LocalInterest> affected =
         interests.stream()
-            .filter(interest -> interest.version > numberedThrough && hasMissed(interest, tally))
+            .filter(interest -> interest.version > Math.min(numberedThrough, cursor.talliedThrough))
+            // Messages that overtook the tally have left its age with nothing to say.
+            .filter(
+                interest ->
+                    hasMissed(
+                        interest, tally, interest.version > numberedThrough ? tally.ageMs() : 0))
             .toList();
     if (!affected.isEmpty()) {
       report(LossEvent.Cause.CUT_OFF, cursor, OptionalLong.empty(), affected);
     }
     if (wanted) {
       advanceTo(cursor, tally.nextSequence());
+      cursor.onVouched(admitted);
     }
   }
 
   @Override
   public void onDoubt(String pattern, boolean vanished) {
     subscribing.reportDoubt(current.origin, vanished, pattern, 0);
+  }
+
+  @Override
+  public void onUnserved(String pattern) {
+    LocalInterest interest = subscribing.router.find(pattern);
+    if (interest != null) {
+      current.shortOfCommit.add(interest);
+    }
   }
 
   @Override
@@ -194,9 +209,9 @@ final class ConsumerInflow extends Inflow<Cursor> {
    * Where there is no number to compare, the times decide. Delay on the way can only make us report
    * more.
    */
-  private boolean hasMissed(LocalInterest interest, Tally tally) {
+  private boolean hasMissed(LocalInterest interest, Tally tally, long lastSentMsAgo) {
     long lapseMs = withOwnLapse(tally, interest.version).lapseMs();
-    long ageMs = Math.max(0, Math.max(lapseMs, tally.ageMs()) - AGE_SLACK_MS);
+    long ageMs = Math.max(0, Math.max(lapseMs, lastSentMsAgo) - AGE_SLACK_MS);
     return lapseMs != Tally.NO_LAPSE
         && interest.settledAtNs <= node.host.nanoTime() - MILLISECONDS.toNanos(ageMs);
   }
@@ -229,13 +244,16 @@ final class ConsumerInflow extends Inflow<Cursor> {
     }
   }
 
-  /** Offers a message to the interests up to a version. */
-  private void deliver(Cursor cursor, long sequence, Envelope message, long through) {
+  private void deliver(Cursor cursor, long sequence, Envelope message, boolean inCommit) {
     if (wants(cursor) && advanceTo(cursor, sequence)) {
       cursor.expected++;
       for (LocalInterest interest : cursor.targets) {
-        if (interest.version <= through) {
+        if (!inCommit
+            || (interest.version <= current.commitAdmitted
+                && !current.shortOfCommit.contains(interest))) {
           interest.offer(message);
+        } else if (interest.settledAtNs != Long.MAX_VALUE) {
+          report(LossEvent.Cause.CUT_OFF, cursor, OptionalLong.empty(), List.of(interest));
         }
       }
     }
@@ -259,6 +277,9 @@ final class ConsumerInflow extends Inflow<Cursor> {
         if (missed.orElse(1) > 0) {
           report(LossEvent.Cause.CUT_OFF, cursor, missed, List.of(cursor.targets));
         }
+      }
+      if (TopicState.isFirst(sequence)) {
+        cursor.onVouched(admitted);
       }
       cursor.expected = sequence;
     }

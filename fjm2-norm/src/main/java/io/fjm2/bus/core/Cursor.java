@@ -23,6 +23,11 @@ final class Cursor {
   /** Only an interest of at most this version has been in force ever since {@link #expected}. */
   long asOf;
 
+  /**
+   * Later interests await a tally, which only behind a gateway can come after the first messages.
+   */
+  long talliedThrough;
+
   /** The interests that get this topic's messages; current while the two stamps are. */
   LocalInterest[] targets = {};
 
@@ -33,6 +38,10 @@ final class Cursor {
     this.bytes = bytes;
     topic = new String(bytes, UTF_8);
     valid = !TopicNames.hasWildcard(topic);
+  }
+
+  void onVouched(long admitted) {
+    talliedThrough = Math.max(talliedThrough, admitted);
   }
 
   /** A name's bytes as a map key. A probe is reused, so that a look-up allocates nothing. */

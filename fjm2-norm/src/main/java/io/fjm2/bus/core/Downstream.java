@@ -14,6 +14,9 @@ final class Downstream {
     final Downstream owner;
     final Control.Change added;
 
+    /** At a gateway, its version when this port last began to want the pattern. */
+    long portSince;
+
     /** The consumer that holds this pattern's topics back, if one does. */
     @Nullable String holder;
 
@@ -54,9 +57,9 @@ final class Downstream {
   Control.@Nullable Interest lastRequest;
 
   /** When it was last found silent, which explains a stall by itself. */
- long silentAtNs;
+  long silentAtNs;
 
- /** Whether it was dropped without a goodbye. */
+  /** Whether it was dropped without a goodbye. */
   volatile boolean evicted;
 
   Downstream(NodeContext node, Peer peer, int grant) {

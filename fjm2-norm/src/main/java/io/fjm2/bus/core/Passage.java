@@ -13,8 +13,7 @@ final class Passage {
 
   Origin origin;
 
-  /** The ports that have had part of the open commit; null if none is open. */
-  @Nullable Set<RelayPort> commit;
+  @Nullable RelayedCommit commit;
 
   Passage(Origin origin) {
     this.origin = origin;

@@ -132,9 +132,11 @@ final class Publishing {
         && downstream.version <= request.to()
         && hasRoomFor(downstream, request)) {
       if (!downstream.answered && request.to() > downstream.version) {
- // A long list is no silence: sending before its end would lose messages.
- rollCallEndsNs = node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS; }
- apply(downstream, request); downstream.answered |= request.complete();
+        // A long list is no silence: sending before its end would lose messages.
+        rollCallEndsNs = node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS;
+      }
+      apply(downstream, request);
+      downstream.answered |= request.complete();
     }
     boolean repeated = request.equals(downstream.lastRequest);
     downstream.lastRequest = request;
@@ -197,8 +199,10 @@ final class Publishing {
                   + "% of our packets and uses up the repair budget: check its link and its load.");
         }
       }
-      if (nowNs - downstream.peer.heardAtNs > DIAGNOSE_AFTER_NS / 2) { downstream.silentAtNs = nowNs; }
- if (Math.min(stalledNs, nowNs - downstream.silentAtNs) > DIAGNOSE_AFTER_NS) {
+      if (nowNs - downstream.peer.heardAtNs > DIAGNOSE_AFTER_NS / 2) {
+        downstream.silentAtNs = nowNs;
+      }
+      if (Math.min(stalledNs, nowNs - downstream.silentAtNs) > DIAGNOSE_AFTER_NS) {
         node.host.warn(
             "stalled " + name,
             "Node "

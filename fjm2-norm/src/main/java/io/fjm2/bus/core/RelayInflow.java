@@ -6,7 +6,6 @@ import io.fjm2.bus.wire.Piece;
 import io.fjm2.bus.wire.RecordReader;
 import io.fjm2.bus.wire.Tally;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
@@ -101,7 +100,7 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
 
   @Override
   public void onPiece(RelayTopics.Topic topic, Piece piece) {
-    Set<RelayPort> commit = piece.inCommit() ? current.commit : null;
+    RelayedCommit commit = piece.inCommit() ? current.commit : null;
     if (!wants(topic) || (piece.inCommit() && commit == null)) {
       return;
     }
@@ -109,7 +108,7 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
     port.topics.in.add(piece);
     for (RelayTopics.Topic onward : topic.onward) {
       RelayOutflow outflow = onward.port.outflow;
-      if (commit != null && commit.add(onward.port)) {
+      if (commit != null && commit.ports.add(onward.port)) {
         outflow.beginCommit(current, lane);
       }
       marks.onWritten(outflow.write(current, lane, onward, piece));
@@ -129,7 +128,7 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
   public void onCommitBoundary(boolean start) {
     endCommit(current, !start);
     if (start) {
-      current.commit = new LinkedHashSet<>();
+      current.commit = new RelayedCommit(port, admitted);
       committing.add(current);
     } else {
       committing.remove(current);
@@ -159,16 +158,24 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
   }
 
   @Override
+  public void onUnserved(String pattern) {
+    if (current.commit != null && port.interests.find(pattern) != null) {
+      current.commit.onUnserved(pattern);
+    }
+  }
+
+  @Override
   public void onMark(long mark) {
     marks.onMark(mark);
     port.busy.add(this);
   }
 
   private void endCommit(Passage passage, boolean complete) {
-    Set<RelayPort> ports = passage.commit;
+    RelayedCommit commit = passage.commit;
     passage.commit = null;
-    if (ports != null) {
-      ports.forEach(other -> other.outflow.endCommit(passage, complete));
+    if (commit != null) {
+      commit.ports.forEach(
+          other -> other.outflow.endCommit(passage, complete ? commit.unservedAt(other) : null));
     }
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,8 @@ final class RelayInterests {
   private final PatternTree<Carried> tree = new PatternTree<>();
   private final Set<Downstream> waiting = new LinkedHashSet<>();
 
+  private long newest;
+
   RelayInterests(RelayPort port) {
     this.port = port;
     subscribing = port.core.subscribing;
@@ -60,6 +63,24 @@ final class RelayInterests {
     return tree.match(topic);
   }
 
+  /** Returns the patterns that were added after a version of this port's log. */
+  Stream<String> laterThan(long version) {
+    return newest <= version
+        ? Stream.empty()
+        : byPattern.values().stream()
+            .filter(carried -> carried.version > version)
+            .map(carried -> carried.pattern);
+  }
+
+  /** Returns the patterns that this port's side has begun to want since a version of the relay. */
+  Stream<String> newSince(long relayVersion) {
+    return port.core
+        .publishing
+        .interests()
+        .filter(interest -> interest.portSince > relayVersion)
+        .map(interest -> interest.added.pattern());
+  }
+
   /** Returns a pattern that covers the interests in force that are later than a version. */
   Optional<String> doubted(long vouched) {
     return byPattern.values().stream()
@@ -73,6 +94,15 @@ final class RelayInterests {
   }
 
   void onAdded(Downstream.RemoteInterest interest) {
+    interest.portSince =
+        port.others().stream()
+            .limit(1)
+            .flatMap(other -> Stream.ofNullable(other.interests.find(interest.added.pattern())))
+            .flatMap(carried -> carried.wanting.stream())
+            .filter(earlier -> earlier.owner.node == port.node)
+            .mapToLong(earlier -> earlier.portSince)
+            .findFirst()
+            .orElse(++port.relay.version);
     for (RelayPort other : port.others()) {
       await(interest.owner, interest.added.version(), other, other.interests.carry(interest));
     }
@@ -97,10 +127,12 @@ final class RelayInterests {
     }
     port.relay.version++;
     Carried carried = byPattern.computeIfAbsent(pattern, Carried::new);
+
     carried.wanting.add(interest);
     if (carried.version == 0) {
       tree.add(pattern, carried);
       carried.version = subscribing.announce(true, pattern, note(carried), null);
+      newest = carried.version;
     } else {
       renew(carried);
     }

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes into the lanes of one port of a relay. It never refuses: a lane that is full holds the
@@ -99,14 +100,21 @@ final class RelayOutflow {
         });
   }
 
-  /** An incomplete commit gets no end, so that nobody delivers it. */
-  void endCommit(Passage passage, boolean complete) {
+  /**
+   * Ends a commit, naming the patterns that it may be short for. With null it is incomplete and
+   * gets no end, so that nobody delivers it.
+   */
+  void endCommit(Passage passage, @Nullable List<String> unserved) {
     OpenCommit commit = commits.remove(passage);
     if (commit != null) {
       Lane lane = commit.everyone.lane;
-      if (complete) {
+      if (unserved != null) {
         lane.writeFor(
-            () -> commit.everyone, unused -> lane.relayed.commitBoundary(passage.origin, false));
+            () -> commit.everyone,
+            unused -> {
+              unserved.forEach(pattern -> lane.relayed.unserved(passage.origin, pattern));
+              lane.relayed.commitBoundary(passage.origin, false);
+            });
       }
       lane.run(() -> lane.following.remove(commit.everyone));
     }
@@ -116,7 +124,7 @@ final class RelayOutflow {
     for (Passage passage : List.copyOf(commits.keySet())) {
       if (nowNs - requireNonNull(commits.get(passage)).writtenAtNs
           > RelayedOrigins.UNFINISHED_LIMIT_NS) {
-        endCommit(passage, false);
+        endCommit(passage, null);
       }
     }
   }

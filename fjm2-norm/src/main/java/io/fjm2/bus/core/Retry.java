@@ -25,11 +25,17 @@ final class Retry {
   }
 
   /** Part of what was asked has been answered, and the rest should follow. */
- void onProgress(long nowNs) { tries = 1; firstTryNs = nowNs; dueNs = nowNs + FIRST_NS; }
+  void onProgress(long nowNs) {
+    tries = 1;
+    firstTryNs = nowNs;
+    dueNs = nowNs + FIRST_NS;
+  }
 
- boolean isFirstTry() { return tries == 0; }
+  boolean isFirstTry() {
+    return tries == 0;
+  }
 
- boolean isUnresponsive(long nowNs) {
+  boolean isUnresponsive(long nowNs) {
     return tries > 0 && nowNs - firstTryNs >= NodeContext.ANSWER_WAIT_NS;
   }
 

@@ -1,12 +1,12 @@
 package io.fjm2.bus.core;
 
-import java.net.InetSocketAddress;
 import io.fjm2.api.LossEvent;
 import io.fjm2.api.LossListener;
 import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.wire.Control;
+import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ final class Subscribing implements Router.Listener {
 
   private static final int DATAGRAMS_AT_ONCE = 16;
 
- private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
+  private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
 
   final Router router;
   final InterestLog log = new InterestLog();
@@ -147,7 +147,13 @@ final class Subscribing implements Router.Listener {
     if (fresh
         || answer.version() > upstream.synced
         || answer.inForce() > upstream.inForce
-        || upstream.prompted) { if (answer.version() >= upstream.told || (fresh && upstream.grant != 0)) { upstream.retry.onAnswer(); } else { upstream.retry.onProgress(node.host.nanoTime()); } }
+        || upstream.prompted) {
+      if (answer.version() >= upstream.told || (fresh && upstream.grant != 0)) {
+        upstream.retry.onAnswer();
+      } else {
+        upstream.retry.onProgress(node.host.nanoTime());
+      }
+    }
     upstream.synced = fresh ? answer.version() : Math.max(upstream.synced, answer.version());
     upstream.inForce =
         Math.min(
@@ -251,23 +257,28 @@ final class Subscribing implements Router.Listener {
       Upstream upstream = upstreams.get(i);
       if (upstream.grant == 0 || upstream.prompted || upstream.inForce < log.version()) {
         if (nowNs >= upstream.retry.dueNs()) {
-          tell(upstream, nowNs); }
-deadlineNs = Math.min(deadlineNs, upstream.retry.dueNs());
+          tell(upstream, nowNs);
+        }
+        deadlineNs = Math.min(deadlineNs, upstream.retry.dueNs());
       }
     }
     return deadlineNs;
   }
 
   /** Sends a long list many datagrams at a time, but repeats only the first. */
- private void tell(Upstream upstream, long nowNs) {
-  int datagrams = upstream.retry.isFirstTry() ? DATAGRAMS_AT_ONCE : 1;
-  InetSocketAddress to = upstream.retry.next(upstream.peer, nowNs);
-  upstream.told = upstream.synced;
-  do { Control.Interest request = log.since(upstream.told, upstream.peer.nodeId, upstream.link, node.controlRoom());
-    node.send(request, to); upstream.told = request.to();
-  } while (--datagrams > 0 && upstream.told < log.version()); }
+  private void tell(Upstream upstream, long nowNs) {
+    int datagrams = upstream.retry.isFirstTry() ? DATAGRAMS_AT_ONCE : 1;
+    InetSocketAddress to = upstream.retry.next(upstream.peer, nowNs);
+    upstream.told = upstream.synced;
+    do {
+      Control.Interest request =
+          log.since(upstream.told, upstream.peer.nodeId, upstream.link, node.controlRoom());
+      node.send(request, to);
+      upstream.told = request.to();
+    } while (--datagrams > 0 && upstream.told < log.version());
+  }
 
- private void settle(Unsettled change, long nowNs) {
+  private void settle(Unsettled change, long nowNs) {
     settled = change.version();
     if (change.interest() != null) {
       change.interest().settledAtNs = nowNs;

@@ -42,7 +42,11 @@ final class TopicState {
     if (from >>> COUNT_BITS == to >>> COUNT_BITS) {
       return OptionalLong.of(to - from);
     }
-    return (to & ((1L << COUNT_BITS) - 1)) == 0 ? OptionalLong.of(0) : OptionalLong.empty();
+    return isFirst(to) ? OptionalLong.of(0) : OptionalLong.empty();
+  }
+
+  static boolean isFirst(long sequence) {
+    return (sequence & ((1L << COUNT_BITS) - 1)) == 0;
   }
 
   long sent() {

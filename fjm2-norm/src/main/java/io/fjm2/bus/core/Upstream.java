@@ -24,9 +24,9 @@ final class Upstream {
   long inForce;
 
   /** The version that the last requests would bring it to. */
- long told;
+  long told;
 
- /** Interests up to this version were in force at a time when it may not have known them. */
+  /** Interests up to this version were in force at a time when it may not have known them. */
   long missedThrough;
 
   /** When it had caught up with those. */

@@ -28,6 +28,7 @@ final class RecordFormat {
   static final int PIECE = 0x87;
   static final int RELAYED_TALLY = 0x88;
   static final int DOUBT = 0x89;
+  static final int UNSERVED = 0x8A;
 
   static final int PERSISTENT_BIT = 0x10;
   static final int MAX_VARINT_BYTES = 10;

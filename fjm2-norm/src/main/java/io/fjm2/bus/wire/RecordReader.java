@@ -253,6 +253,7 @@ public final class RecordReader<T> {
       case RecordFormat.PIECE -> readPiece();
       case RecordFormat.RELAYED_TALLY -> readTally(true, true);
       case RecordFormat.DOUBT -> readDoubt();
+      case RecordFormat.UNSERVED -> readUnserved();
       default -> malformed = true;
     }
   }
@@ -275,6 +276,13 @@ public final class RecordReader<T> {
     Tally tally = new Tally(number(), number(), relayed ? number() : Tally.NO_LAPSE);
     if (!malformed && tallied != null && forUs) {
       sink.onTally(tallied, tally);
+    }
+  }
+
+  private void readUnserved() {
+    String pattern = text();
+    if (!malformed) {
+      sink.onUnserved(pattern);
     }
   }
 

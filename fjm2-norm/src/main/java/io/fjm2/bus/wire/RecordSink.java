@@ -45,6 +45,11 @@ public interface RecordSink<T> {
   /** The origin's last messages on the topics of a pattern may be missing. */
   void onDoubt(String pattern, boolean vanished);
 
+  /**
+   * The origin's open commit may lack parts that match this pattern, which a hop did not know yet.
+   */
+  void onUnserved(String pattern);
+
   /** The writer wants to hear when all before this point has passed beyond a gateway. */
   void onMark(long mark);
 

@@ -53,6 +53,13 @@ public final class RelayWriter {
     records.commitBoundary(start);
   }
 
+  public void unserved(Origin origin, String pattern) {
+    byte[] bytes = pattern.getBytes(UTF_8);
+    speakFor(origin, false, 2 + bytes.length);
+    RecordWriter.putName(records.begin(RecordFormat.UNSERVED, 2 + bytes.length), bytes);
+    stream.endSegmentIfFull();
+  }
+
   public void tally(Origin origin, byte[] topicBytes, Tally tally) {
     NormDataMessage segment = beginNamed(origin, RecordFormat.RELAYED_TALLY, topicBytes);
     RecordWriter.putNumber(segment, tally.nextSequence());

@@ -1,6 +1,5 @@
 package io.fjm2.bus.core;
 
-import java.util.stream.IntStream;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -166,7 +166,8 @@ class RelayTest {
   }
 
   /** The promised 85 and 70 Mbit/s, plus what sealing would take. */
- @ParameterizedTest @CsvSource({"0, 88", "0.01, 72"})
+  @ParameterizedTest
+  @CsvSource({"0, 88", "0.01, 72"})
   void fillsTheLinkAndLetsUrgentMessagesPass(double lossShare, int leastMbit) {
     loss = lossShare;
     SimWan wan = wan(2);
@@ -325,19 +326,28 @@ class RelayTest {
     assertThat(yielded).containsExactly(0);
   }
 
-  @Test void manySubscriptionsAreKnownToNewLinkAndNewPublisherInTime() {
- SimWan wan = wan(2);
- SimNode far = wan.node(1);
- List<SimNode.Subscriber> all = IntStream.range(0, 5000).mapToObj(i -> far.startSubscribing("prices.of.stock." + i, 1 << 20, false)).toList();
- SimNode.Subscriber last = far.inForce(all.get(all.size() - 1));
- wan.kill(0); wan.start(0);
- assertThat(simulator.runUntil(wan.port(0, 1).port::isLinked, MINUTE).toMillis()).isLessThan(1500);
- SimNode publisher = wan.node(0);
- publisher.link.loss = 0.3; publisher.link.delayNs = MILLISECONDS.toNanos(20);
- publisher.send(last.pattern, 10);
- simulator.runUntil(() -> last.count == 1, Duration.ofSeconds(2)); }
+  @Test
+  void manySubscriptionsAreKnownToNewLinkAndNewPublisherInTime() {
+    SimWan wan = wan(2);
+    SimNode far = wan.node(1);
+    List<SimNode.Subscriber> all =
+        IntStream.range(0, 5000)
+            .mapToObj(i -> far.startSubscribing("prices.of.stock." + i, 1 << 20, false))
+            .toList();
+    SimNode.Subscriber last = far.inForce(all.get(all.size() - 1));
+    wan.kill(0);
+    wan.start(0);
+    assertThat(simulator.runUntil(wan.port(0, 1).port::isLinked, MINUTE).toMillis())
+        .isLessThan(1500);
+    SimNode publisher = wan.node(0);
+    publisher.link.loss = 0.3;
+    publisher.link.delayNs = MILLISECONDS.toNanos(20);
+    publisher.send(last.pattern, 10);
+    simulator.runUntil(() -> last.count == 1, Duration.ofSeconds(2));
+  }
 
- @Test void pauseHoldsWhatWouldCrossAndLosesNothing() {
+  @Test
+  void pauseHoldsWhatWouldCrossAndLosesNothing() {
     SimWan wan = wan(2);
     SimNode.Subscriber far = wan.node(1).subscribe("t");
     SimNode publisher = ready(wan.node(0));
