@@ -18,7 +18,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +37,13 @@ class CrashTest {
   private final String url = Urls.localhost() + "?durable=true";
   private final Map<String, Child> running = new HashMap<>();
 
+  @BeforeEach
+  void startAll() throws IOException {
+    for (String role : List.of("store", "consumer", "producer")) {
+      start(role, 0);
+    }
+  }
+
   @AfterEach
   void killAll() throws InterruptedException {
     for (Child child : running.values()) {
@@ -44,9 +54,6 @@ class CrashTest {
   @Test
   @Timeout(3600)
   void whatWasConfirmedIsDeliveredAndEveryRepeatIsMarked() throws Exception {
-    for (String role : List.of("store", "consumer", "producer")) {
-      start(role, 0);
-    }
     Random random = new Random(ROUNDS);
     for (int round = 1; round <= ROUNDS; round++) {
       awaitTraffic(random.nextInt(1, 300));
@@ -54,6 +61,24 @@ class CrashTest {
       running.get(victim).kill();
       start(victim, round);
     }
+    finish();
+  }
+
+  /** The others stop sending to an evicted node, so frames are missing when it wakes. */
+  @ParameterizedTest
+  @CsvSource({"store, producer", "consumer, store"})
+  void theSameHoldsForANodeThatIsPausedUntilItIsEvicted(String victim, String witness) throws Exception {
+    awaitTraffic(100);
+
+    running.get(victim).setPaused(true);
+    running.get(witness).awaitText("no longer awaited");
+    running.get(victim).setPaused(false);
+
+    awaitTraffic(100);
+    finish();
+  }
+
+  private void finish() throws Exception {
     awaitTraffic(1);
     running.remove("producer").kill();
 
