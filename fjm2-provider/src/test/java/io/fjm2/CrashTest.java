@@ -20,10 +20,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Kills the store, a producer or a consumer under load. {@code -Dcrash.rounds=N} makes it longer.
@@ -67,7 +67,8 @@ class CrashTest {
   /** The others stop sending to an evicted node, so frames are missing when it wakes. */
   @ParameterizedTest
   @CsvSource({"store, producer", "consumer, store"})
-  void theSameHoldsForANodeThatIsPausedUntilItIsEvicted(String victim, String witness) throws Exception {
+  void theSameHoldsForANodeThatIsPausedUntilItIsEvicted(String victim, String witness)
+      throws Exception {
     awaitTraffic(100);
 
     running.get(victim).setPaused(true);

@@ -108,6 +108,14 @@ class NetworkTopicTest {
   }
 
   @Nested
+  class Spinning extends AcrossNodes {
+    @Override
+    String newUrl() {
+      return Urls.localhost() + "?idle=spin";
+    }
+  }
+
+  @Nested
   class WithAKey extends AcrossNodes {
     @Override
     String newUrl() {

@@ -18,6 +18,12 @@ public final class Options {
     EPOLL
   }
 
+  /** What a thread does while it has no work. */
+  public enum Idle {
+    PARK,
+    SPIN
+  }
+
   /** What happens when a consumer's backlog is full. */
   public enum SlowConsumer {
     BLOCK,
@@ -48,6 +54,11 @@ public final class Options {
   public static final Option<Transport> TRANSPORT =
       choice("transport", Transport.AUTO, "auto takes epoll where Netty's epoll artifact loads.");
 
+  public static final Option<Idle> IDLE =
+      choice(
+          "idle",
+          Idle.PARK,
+          "spin keeps the network thread and waiting consumers awake: less delay, a core each.");
   public static final Option<Integer> RECEIVE_BUFFER =
       size("receiveBuffer", "4MiB", "The socket buffer to ask the kernel for.");
 

@@ -9,7 +9,6 @@ import io.fjm2.api.LossListener;
 import io.fjm2.api.Options;
 import io.fjm2.bus.core.Audience;
 import io.fjm2.bus.core.Claims;
-import io.fjm2.bus.core.Lane;
 import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.inbox.Inbox;
 import io.fjm2.bus.inbox.Router;
@@ -17,7 +16,6 @@ import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.Filter;
 import io.fjm2.bus.message.Origin;
-import io.fjm2.norm.sender.NormSender;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -74,11 +72,6 @@ public final class Bus {
   /** Returns {@code nio}, {@code epoll} or {@code vm}. */
   public String transport() {
     return node.wiring.name();
-  }
-
-  /** Returns what now limits the rate of messages with this priority. */
-  public NormSender.Limit limit(int priority) {
-    return node.core.lane(Lane.of(priority)).limit();
   }
 
   /** Returns the first of 2^32 message ids that nobody else on this node has. */
@@ -144,6 +137,9 @@ public final class Bus {
       String pattern, Inbox inbox, @Nullable Filter filter, String consumerName)
       throws BusException {
     checkUsable();
+    if (url.get(Options.IDLE) == Options.Idle.SPIN && !pattern.startsWith(Router.LINK_PREFIX)) {
+      inbox.spin();
+    }
     try {
       return node.core.subscribe(
           inbox,

@@ -14,7 +14,6 @@ import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.message.Style;
-import io.fjm2.norm.sender.NormSender;
 import io.fjm2.sim.Payloads;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -158,7 +157,6 @@ class BusTest {
     assertThat(Arrays.equals(next(subscription).payload(), Payloads.of(1, 64 << 20))).isTrue();
     Publisher.await(publisher.sendConfirmed("t", message(2, 1, 4)));
 
-    assertThat(sending.limit(4)).isEqualTo(NormSender.Limit.APPLICATION);
     assertThat(next(limited).id()).isEqualTo(2);
     assertThat(losses.poll(20, SECONDS))
         .extracting(LossEvent::cause, LossEvent::count)

@@ -62,8 +62,11 @@ final class Arrivals {
     return piece.isLast() && payload.length == filled ? payload : null;
   }
 
-  void dropUnfinished() {
+  /** Returns whether that was part of a commit. */
+  boolean dropUnfinished() {
+    boolean hadParts = commit != null && !commit.isEmpty();
     partial = null;
     commit = null;
+    return hadParts;
   }
 }

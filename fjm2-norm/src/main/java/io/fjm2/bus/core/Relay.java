@@ -22,6 +22,11 @@ public final class Relay {
   /** Roughly what a pattern takes in one port's tables. */
   private static final int INTEREST_BYTES = 1000;
 
+  /** The caches of all ports together then take about a third as much as the messages. */
+  private static final int CACHE_BYTES = 2048;
+
+  private static final int MIN_CACHE = 64;
+
   final ReentrantLock lock = new ReentrantLock();
   final List<RelayPort> ports = new ArrayList<>();
   final long memoryBytes;
@@ -76,6 +81,11 @@ public final class Relay {
             .mapToLong(port -> port.core.publishing.interestCount() + port.interests.size())
             .sum()
         > memoryBytes / INTEREST_BYTES;
+  }
+
+  /** Returns how many topics, and how many origins, each port may keep in its caches. */
+  int cacheSize() {
+    return (int) Math.max(MIN_CACHE, memoryBytes / CACHE_BYTES / Math.max(2, ports.size()));
   }
 
   /** Marks the ports that hold more than their share of the memory. */

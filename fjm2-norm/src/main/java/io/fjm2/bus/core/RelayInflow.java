@@ -1,5 +1,8 @@
 package io.fjm2.bus.core;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Style;
 import io.fjm2.bus.wire.Piece;
@@ -13,6 +16,11 @@ import java.util.Set;
  * the far end to check.
  */
 final class RelayInflow extends Inflow<RelayTopics.Topic> {
+  /** A blocked stream is still answered now and then, or a slow link would get us evicted. */
+  private static final long PULSE_INTERVAL_NS = SECONDS.toNanos(2);
+
+  private static final long PULSE_NS = MILLISECONDS.toNanos(100);
+
   final Marks marks;
 
   private final RelayPort port;
@@ -41,7 +49,8 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
 
   @Override
   public boolean mayAnswer() {
-    return super.mayAnswer() && !isBlocked();
+    return super.mayAnswer()
+        && (!isBlocked() || node.host.nanoTime() % PULSE_INTERVAL_NS < PULSE_NS);
   }
 
   @Override
@@ -154,7 +163,9 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
 
   @Override
   public void onDoubt(String pattern, boolean vanished) {
-    port.doubt(current.origin, vanished, pattern);
+    if (pattern.equals(Subscribing.ALL_TOPICS) || port.interests.find(pattern) != null) {
+      port.doubt(current.origin, vanished, pattern);
+    }
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +37,7 @@ final class RelayOutflow {
   }
 
   /** The patterns that one topic has held back, until its audience can be written to again. */
-  private record Held(Audience audience, List<String> patterns) {}
+  private record Held(Audience audience, List<String> patterns, long relayVersion) {}
 
   private final RelayPort port;
   private final NodeContext node;
@@ -79,7 +80,7 @@ final class RelayOutflow {
     if (commit != null) {
       commit.writtenAtNs = node.host.nanoTime();
     }
-    if ((full || isOverfull()) && !held.containsKey(topic)) {
+    if (full || isOverfull()) {
       hold(topic, audience);
     }
     return audience;
@@ -125,6 +126,7 @@ final class RelayOutflow {
       if (nowNs - requireNonNull(commits.get(passage)).writtenAtNs
           > RelayedOrigins.UNFINISHED_LIMIT_NS) {
         endCommit(passage, null);
+        doubt(passage.origin, false, Subscribing.ALL_TOPICS);
       }
     }
   }
@@ -186,13 +188,19 @@ final class RelayOutflow {
     return bytes > share + WINDOW_BYTES && isOverfull();
   }
 
+  /** Ports and interests that have come since the topic was first held must be held too. */
   private void hold(RelayTopics.Topic topic, Audience audience) {
+    Held before = held.get(topic);
+    if (before != null && before.relayVersion() == port.relay.version) {
+      return;
+    }
     List<String> patterns =
-        publishing.match(topic.name).stream()
-            .map(interest -> interest.added.pattern())
+        Stream.concat(
+                before == null ? Stream.empty() : before.patterns().stream(),
+                publishing.match(topic.name).stream().map(interest -> interest.added.pattern()))
             .distinct()
             .toList();
-    held.put(topic, new Held(audience, patterns));
+    held.put(topic, new Held(audience, patterns, port.relay.version));
     setFull(patterns, true);
     node.host.wakeNode();
   }

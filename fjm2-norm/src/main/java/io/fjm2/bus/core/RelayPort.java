@@ -35,7 +35,7 @@ public final class RelayPort {
   final RelayTopics topics = new RelayTopics(this);
   final RelayInterests interests;
   final RelayOutflow outflow;
-  final RelayedOrigins<Passage> origins = new RelayedOrigins<>(Passage::new);
+  final RelayedOrigins<Passage> origins;
 
   /** The inflows that are held back, or have marks to answer. */
   final Set<RelayInflow> busy = new LinkedHashSet<>();
@@ -54,6 +54,7 @@ public final class RelayPort {
     core = new BusCore(node, random, this);
     interests = new RelayInterests(this);
     outflow = new RelayOutflow(this);
+    origins = new RelayedOrigins<>(Passage::new, relay::cacheSize);
   }
 
   /**

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The topics that pass one port of a relay. Past a limit, the table starts afresh. */
 final class RelayTopics {
-  private static final int MAX_TOPICS = 8192;
 
   /** Counts what passes one way. */
   static final class Meter {
@@ -73,7 +72,7 @@ final class RelayTopics {
   Topic get(byte[] data, int offset, int length) {
     Topic topic = byName.get(probe.set(data, offset, length));
     if (topic == null) {
-      if (byName.size() >= MAX_TOPICS) {
+      if (byName.size() >= port.relay.cacheSize()) {
         byName.clear();
         port.relay.version++;
       }

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 
 /**
  * What is kept for the origins that are heard through a gateway. Past a limit, the longest silent
@@ -18,14 +19,15 @@ final class RelayedOrigins<T> {
   /** Longer than the evictions on every hop, after which no more of a message can come. */
   static final long UNFINISHED_LIMIT_NS = SECONDS.toNanos(60);
 
-  private static final int MAX_KEPT = 8192;
-
   private record Key(long id, int lane) {}
 
   private final Map<Key, T> kept = new LinkedHashMap<>(16, 0.75f, true);
   private final Function<Origin, T> create;
 
-  RelayedOrigins(Function<Origin, T> create) {
+  private final LongSupplier limit;
+
+  RelayedOrigins(Function<Origin, T> create, LongSupplier limit) {
+    this.limit = limit;
     this.create = create;
   }
 
@@ -38,7 +40,7 @@ final class RelayedOrigins<T> {
           "#" + Integer.toHexString(CoreSettings.nodeId(id)) + " beyond " + gateway.name();
       found = create.apply(new Origin(id, name));
       kept.put(key, found);
-      if (kept.size() > MAX_KEPT) {
+      while (kept.size() > limit.getAsLong()) {
         kept.remove(kept.keySet().iterator().next());
       }
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class Subscribing implements Router.Listener {
   static final String ALL_TOPICS = ">";
 
+  private static final int MAX_RELAYED_ORIGINS = 8192;
   private static final int DATAGRAMS_AT_ONCE = 16;
 
   private record Unsettled(long version, long giveUpAtNs, @Nullable LocalInterest interest) {}
@@ -30,7 +31,8 @@ final class Subscribing implements Router.Listener {
   /** Rises when the set of patterns changes. */
   long patternsVersion;
 
-  final RelayedOrigins<Arrivals> relayed = new RelayedOrigins<>(Arrivals::new);
+  final RelayedOrigins<Arrivals> relayed =
+      new RelayedOrigins<>(Arrivals::new, () -> MAX_RELAYED_ORIGINS);
 
   /** At a gateway, the interests up to this version were in force before this port was there. */
   long lateThrough;
@@ -219,7 +221,8 @@ final class Subscribing implements Router.Listener {
       sweepAtNs = nowNs + RelayedOrigins.UNFINISHED_LIMIT_NS / 4;
       relayed.all().stream()
           .filter(arrivals -> nowNs - arrivals.heardAtNs > RelayedOrigins.UNFINISHED_LIMIT_NS)
-          .forEach(Arrivals::dropUnfinished);
+          .filter(Arrivals::dropUnfinished)
+          .forEach(arrivals -> reportDoubt(arrivals.origin, false, ALL_TOPICS, 0));
     }
   }
 

@@ -2,6 +2,7 @@ package io.fjm2.bus.inbox;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.bus.message.Envelope;
 import java.util.ArrayDeque;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** What the subscriptions of one session share: one lock and one wake-up. Safe for any thread. */
 public final class Inbox {
   private static final long AWAKE_NS = MICROSECONDS.toNanos(60);
+  private static final long SPIN_NS = MILLISECONDS.toNanos(1);
   private static final long IDLE_CHECK_NS = MICROSECONDS.toNanos(200);
 
   final SpinLock lock = new SpinLock();
@@ -34,6 +36,7 @@ public final class Inbox {
   private final AtomicLong handlerPhase = new AtomicLong();
 
   private final AtomicLong changes = new AtomicLong();
+  private volatile boolean spinning;
   private boolean roundsExpected;
   private long lastWaitNs;
   private long dispatcherId;
@@ -46,6 +49,11 @@ public final class Inbox {
     lock.lock();
     this.paused = paused;
     unlockAndWake();
+  }
+
+  /** From now on, a thread that waits for a message yields and does not sleep. */
+  public void spin() {
+    spinning = true;
   }
 
   /** Names the thread whose sends must never wait for this inbox's own backlogs. */
@@ -137,7 +145,12 @@ public final class Inbox {
   long await(long leftNs, long dueInNs) throws InterruptedException {
     long startNs = System.nanoTime();
     long timeoutNs = Math.min(leftNs, dueInNs);
-    if (roundsExpected && lastWaitNs < 2 * AWAKE_NS) {
+    if (spinning && !paused) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      stayAwake(startNs + Math.min(SPIN_NS, timeoutNs));
+    } else if (roundsExpected && lastWaitNs < 2 * AWAKE_NS) {
       roundsExpected = false;
       stayAwake(startNs + Math.min(AWAKE_NS, timeoutNs));
     } else {

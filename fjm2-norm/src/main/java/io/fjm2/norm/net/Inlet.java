@@ -120,7 +120,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     if (round) {
       waiting.onRound();
     }
-    if (nap) {
+    if (nap && !waiting.isSpinning()) {
       // Waking us for each datagram of a stream costs its sender more than the datagram does.
       LockSupport.parkNanos(NAP_NS);
     }

@@ -16,6 +16,7 @@ import java.util.List;
  * @param ttl for multicast
  * @param mtu the largest IP packet to send, unless the interface's is smaller
  * @param kind NIO or epoll
+ * @param spinning whether the event loop never sleeps
  * @param receiveBuffer the socket buffer to ask for
  * @param seeds of a unicast domain, unresolved
  * @param keyFile the path of the key; empty for none
@@ -28,6 +29,7 @@ public record TransportSettings(
     int ttl,
     int mtu,
     Options.Transport kind,
+    boolean spinning,
     int receiveBuffer,
     List<InetSocketAddress> seeds,
     String keyFile) {
@@ -52,6 +54,7 @@ public record TransportSettings(
         hostOnly ? 0 : url.get(Options.TTL),
         url.get(Options.MTU),
         url.get(Options.TRANSPORT),
+        url.get(Options.IDLE) == Options.Idle.SPIN,
         url.get(Options.RECEIVE_BUFFER),
         url.peers(),
         url.get(Options.KEY_FILE));

@@ -18,7 +18,7 @@ public final class UdpPort {
   private static final int SEND_BUFFER_BYTES = 1 << 20;
 
   private final UdpSocket.Factory factory;
-  private final BusyWait waiting = new BusyWait();
+  private final BusyWait waiting;
   private final EventLoopGroup loop;
   private final UdpSocket socket;
   private final Outlet outlet;
@@ -39,6 +39,7 @@ public final class UdpPort {
       throws IOException {
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
+    waiting = new BusyWait(settings.spinning(), factory == NioSocket.FACTORY);
     socket = factory.open(local.getAddress());
     loop = factory.newEventLoop(threads, waiting);
     outlet = new Outlet(socket, null, counters, log);

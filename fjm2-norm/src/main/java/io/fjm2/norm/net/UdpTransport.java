@@ -31,7 +31,7 @@ public final class UdpTransport {
   private final ThrottledLog log;
   private final UdpSocket.Factory factory;
   private final EventLoopGroup loop;
-  private final BusyWait waiting = new BusyWait();
+  private final BusyWait waiting;
   private final Sockets sockets;
   private final Guard guard;
   private final @Nullable UnicastGroup unicastGroup;
@@ -63,6 +63,7 @@ public final class UdpTransport {
     this.counters = counters;
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
+    waiting = new BusyWait(settings.spinning(), factory == NioSocket.FACTORY);
     guard = newGuard(observer);
     Link link = Link.choose(settings);
     datagramSize = guard.roomIn(Math.min(settings.mtu(), link.mtu()) - link.headerBytes());

@@ -45,16 +45,19 @@ final class Dialer {
   /** Returns when to call again. */
   long poll(long nowNs) {
     if (nowNs >= dueNs && !ourselves) {
-      boolean linked = remote != null && (remote.hasUdp(nowNs) || remote.hasTcp(nowNs));
+      boolean linked = remote != null && remote.isReached(nowNs);
       if (linked) {
         silences = 0;
       } else {
         call(nowNs);
       }
       dueNs = nowNs + INTERVAL_NS;
-      // Over TCP, go on trying UDP, which the other end may have no address for.
+      // Over TCP, go on trying UDP. Otherwise check now and then who is at the address.
       InetSocketAddress to = address;
-      if (linked && to != null && !requireNonNull(remote).answersByUdp(nowNs) && tries++ % 8 == 0) {
+      if (linked
+          && to != null
+          && ++tries % (requireNonNull(remote).answersByUdp(nowNs) ? RESOLVE_EVERY : TCP_AFTER)
+              == 0) {
         askByUdp(to, nowNs);
       }
     }
@@ -81,7 +84,9 @@ final class Dialer {
     TcpWay connection = tcp;
     if (connection != null && connection.isOpen()) {
       tunnel.greeter.ask(connection, null, id, Hail.SMALL, nowNs);
-    } else if (silences % (silences > SLOWER_AFTER ? 2 * TCP_AFTER : TCP_AFTER) == 0) {
+    }
+    // One that is open may be deep in its back-off after an outage.
+    if (silences % (silences > SLOWER_AFTER ? 2 * TCP_AFTER : TCP_AFTER) == 0) {
       tcp = tunnel.tcp.connect(to);
     }
   }

@@ -10,8 +10,6 @@ import java.util.function.Supplier;
 public final class PipeSink implements BatchSink {
   private final Supplier<Pipe> pipe;
   private final Sealer sealer;
-  private final Datagrams sealed =
-      new Datagrams(ByteBuffer.allocateDirect(3 * Datagrams.MAX_BURST_BYTES));
 
   public PipeSink(Supplier<Pipe> pipe) {
     this.pipe = pipe;
@@ -20,9 +18,15 @@ public final class PipeSink implements BatchSink {
 
   @Override
   public void send(Datagrams batch) {
-    Remote remote = pipe.get().remote;
-    sealer.seal(batch, remote.run, sealed);
-    remote.active.send(sealed);
+    Pipe current = pipe.get();
+    Datagrams spare = current.tunnel().spareBatches.poll();
+    Datagrams sealed =
+        spare != null
+            ? spare
+            : new Datagrams(ByteBuffer.allocateDirect(3 * Datagrams.MAX_BURST_BYTES));
+    sealer.seal(batch, current.remote.run, sealed);
+    current.remote.active.send(sealed);
+    current.tunnel().spareBatches.add(sealed);
   }
 
   /** Sealing is too dear for a publishing thread to take on. */

@@ -102,6 +102,10 @@ final class Remote {
     return tcp != null && tcp.isOpen() && isFresh(tcpAnsweredAtNs, nowNs);
   }
 
+  boolean isReached(long nowNs) {
+    return hasUdp(nowNs) || hasTcp(nowNs);
+  }
+
   /** Returns the size of sealed datagram to open a pipe with, or 0 while that is not known. */
   int sizeFound(long nowNs) {
     boolean searched = rounds >= SEARCH_ROUNDS && nowNs >= searchEndsNs;
@@ -148,6 +152,7 @@ final class Remote {
     roundTripNs = Math.max(0, Math.min(SILENCE_LIMIT_NS, nowNs - hail.askedAtNs()));
     if (way instanceof TcpWay) {
       tcpAnsweredAtNs = nowNs;
+      shortAnswers = 0;
       return;
     }
     udpAnsweredAtNs = nowNs;

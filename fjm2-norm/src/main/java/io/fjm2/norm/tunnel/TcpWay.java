@@ -27,6 +27,9 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
   /** A connection ends when it has brought nothing authentic and fresh for this long. */
   private static final long IDLE_MS = 5000;
 
+  /** More than a real dialer sends. Answers to a recording, never read, would fill the heap. */
+  private static final int MAX_UNPROVEN_FRAMES = 32;
+
   private final Tunnel tunnel;
   private final InetSocketAddress address;
   private final AtomicInteger queuedBytes = new AtomicInteger();
@@ -35,6 +38,7 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
   private boolean inLength = true;
   private boolean heard;
   private boolean proven;
+  private int unprovenFrames;
 
   TcpWay(Tunnel tunnel, InetSocketAddress address) {
     this.tunnel = tunnel;
@@ -121,7 +125,8 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
       heard |= outcome == Tunnel.Outcome.PROVEN;
       proven |= heard;
       frame.clear().limit(Character.BYTES);
-      return proven || outcome != Tunnel.Outcome.REFUSED;
+      return proven
+          || (outcome != Tunnel.Outcome.REFUSED && ++unprovenFrames <= MAX_UNPROVEN_FRAMES);
     }
     int length = frame.getChar(0);
     if (length < Seal.OVERHEAD_BYTES || length > MAX_FRAME_BYTES) {

@@ -10,6 +10,7 @@ import io.fjm2.norm.net.UdpPort;
 import io.fjm2.norm.seal.Greeting;
 import io.fjm2.norm.seal.Opener;
 import io.fjm2.norm.seal.Seal;
+import io.fjm2.norm.wire.Datagrams;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.Inet6Address;
@@ -23,6 +24,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -66,6 +69,9 @@ public final class Tunnel {
   final Greeter greeter;
   final TcpWays tcp;
   final ThreadFactory threads;
+
+  /** For sealed batches: few of the many lanes are sending at any moment. */
+  final Queue<Datagrams> spareBatches = new ConcurrentLinkedQueue<>();
 
   private final TunnelSettings settings;
   private final Listener listener;
@@ -241,16 +247,20 @@ public final class Tunnel {
     }
     remote.onGreeting(greeting, hail, way, nowNs);
     if (!greeting.asking() && greeting.echoes() && hail.dialer() != 0) {
-      onDialed(hail.dialer(), remote);
+      onDialed(hail.dialer(), remote, nowNs);
     }
     upkeepAtNs = 0;
     return Outcome.PROVEN;
   }
 
-  private void onDialed(int id, Remote remote) {
+  /**
+   * The answer may be a third party's, to a copy of our question: so a peer that still answers
+   * stays.
+   */
+  private void onDialed(int id, Remote remote, long nowNs) {
     for (Dialer dialer : dialers.values()) {
       if (dialer.id == id) {
-        if (dialer.remote != null && dialer.remote != remote) {
+        if (dialer.remote != null && dialer.remote != remote && !dialer.remote.isReached(nowNs)) {
           end(dialer.remote, "it has restarted");
         }
         dialer.remote = remote;

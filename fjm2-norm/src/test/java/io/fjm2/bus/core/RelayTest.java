@@ -213,6 +213,19 @@ class RelayTest {
   }
 
   @Test
+  void messageLargerThanTheGatewaysShareCrossesSlowLink() {
+    SimWan wan =
+        new SimWan(simulator, 2, Terms.DEFAULT, link -> link.bitsPerSecond = 1_000_000)
+            .awaitLinks();
+    SimNode.Subscriber far = wan.node(1).subscribe("t");
+    List<SimNode> publishers = Stream.generate(() -> ready(wan.node(0))).limit(4).toList();
+    publishers.forEach(
+        publisher -> assertThat(publisher.trySend("t", 4_000_000, Style.PLAIN)).isNotNull());
+    simulator.runUntil(() -> far.count == 4 || !far.losses.isEmpty(), Duration.ofMinutes(5));
+    assertThat(far.losses).isEmpty();
+  }
+
+  @Test
   void shortOutageLosesNothingAndLocalTopicsKeepTheirRate() {
     SimWan wan = wan(2);
     SimNode.Subscriber far = wan.node(1).subscribe("far");
