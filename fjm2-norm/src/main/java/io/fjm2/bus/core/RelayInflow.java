@@ -16,10 +16,14 @@ import java.util.Set;
  * the far end to check.
  */
 final class RelayInflow extends Inflow<RelayTopics.Topic> {
-  /** A blocked stream is still answered now and then, or a slow link would get us evicted. */
+  /**
+   * A blocked stream still gets a little further now and then, or a slow link would get us evicted.
+   */
   private static final long PULSE_INTERVAL_NS = SECONDS.toNanos(2);
 
   private static final long PULSE_NS = MILLISECONDS.toNanos(100);
+
+  private static final int PULSE_SEGMENTS = 4;
 
   final Marks marks;
 
@@ -30,6 +34,8 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
   private final Set<RelayOutflow> overfull = new HashSet<>();
 
   private Passage current;
+  private long lastPulse;
+  private int takenInPulse;
 
   RelayInflow(RelayPort port, Upstream upstream, int lane) {
     super(port.node, port.core.subscribing, upstream, lane, RecordReader::piecewise);
@@ -55,7 +61,13 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
 
   @Override
   public boolean hasRoom() {
-    return overfull.isEmpty() || overfull.stream().noneMatch(RelayOutflow::isBursting);
+    if (overfull.isEmpty() || overfull.stream().noneMatch(RelayOutflow::isBursting)) {
+      return true;
+    }
+    long pulse = node.host.nanoTime() / PULSE_INTERVAL_NS;
+    takenInPulse = pulse == lastPulse ? takenInPulse + 1 : 1;
+    lastPulse = pulse;
+    return takenInPulse <= PULSE_SEGMENTS;
   }
 
   @Override

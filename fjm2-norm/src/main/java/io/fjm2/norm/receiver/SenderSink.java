@@ -33,7 +33,7 @@ public interface SenderSink {
     return true;
   }
 
-  /** While this is false the sender's data is dropped, to be asked for again. */
+  /** Asked for each data packet, which is dropped if it is false, to be requested again. */
   default boolean hasRoom() {
     return true;
   }
