@@ -16,7 +16,11 @@
     <module>aeron</module>
     <module>artemis</module>
     <module>fjm2</module>
+    <module>javax</module>
     <module>jgroups</module>
+    <module>joram</module>
+    <module>openmq</module>
+    <module>sim</module>
   </modules>
 
   <dependencies>

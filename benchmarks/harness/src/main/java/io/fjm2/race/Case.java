@@ -52,6 +52,11 @@ public record Case(Map<Setting, String> changes) {
     return number(Setting.PUBLISHERS) * number(Setting.SESSIONS);
   }
 
+  /** Only for a case that has a {@link Setting#LINK}. */
+  public long linkBitsPerSecond() {
+    return Long.parseLong(text(Setting.LINK).replace("mbit", "")) * 1_000_000;
+  }
+
   public <E extends Enum<E>> E choice(Setting setting, Class<E> type) {
     return constant(type, text(setting));
   }

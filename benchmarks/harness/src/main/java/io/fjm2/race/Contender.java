@@ -12,9 +12,19 @@ public interface Contender {
     return Path.of(System.getProperty("race.data"));
   }
 
+  /** Returns the backlog at which a broker blocks producers. A slow link could not drain much. */
+  static int brokerBacklogBytes(Case race) {
+    return race.has(Setting.LINK) ? 256 << 10 : 16 << 20;
+  }
+
   /** Starts the broker or store, for a system that has one; across a WAN, one site's gateway. */
   default void startBroker(Case race, Map<String, String> options) throws Exception {
     throw new UnsupportedOperationException("This system has no broker.");
+  }
+
+  /** Runs a workload that needs only one host, and throws if one of its checks fails. */
+  default Map<Figure, Double> experiment(Case race, Map<String, String> options) throws Exception {
+    throw new UnsupportedOperationException("This system has no such workload.");
   }
 
   /**

@@ -14,9 +14,9 @@ public enum Kind {
   public static Kind of(String contender) {
     String name = contender.strip().split(":", 2)[0].toLowerCase(Locale.ROOT);
     return switch (name) {
-      case "fjm2-epoll", "fjm2-nio" -> FJM2;
+      case "fjm2-epoll", "fjm2-nio", "fjm2-sim" -> FJM2;
       case "aeron", "jgroups" -> PEER;
-      case "artemis", "activemq" -> BROKER;
+      case "artemis", "activemq", "openmq", "joram" -> BROKER;
       case "raw" -> LIMIT;
       default ->
           throw new IllegalArgumentException(

@@ -22,6 +22,10 @@ public enum Role {
   BRIEF_PUBLISHER,
   /** Times its own first connection, first round trip and later connections. */
   NEWCOMER,
+  /** Publishes to a subscriber in its own process. */
+  BOTH_ENDS,
+  /** Runs a whole experiment of the contender's, and reports its figures. */
+  EXPERIMENTER,
   DATAGRAM_SOURCE,
   DATAGRAM_SINK,
   PING,

@@ -6,21 +6,31 @@ import java.util.Locale;
 public enum Setting {
   WORKLOAD(
       "throughput",
-      "throughput|latency|paced|idle|start|tcp|tcp-alone|priority|slow-consumer",
+      "throughput|latency|paced|idle|start|tcp|tcp-alone|priority|slow-consumer|local|pipe|recovery|simulated|stuer",
       "What to measure."),
   SIZE("100", "[1-9]\\d{2,7}|[2-9]\\d|1[6-9]", "Bytes in a message's body, 16 or more."),
-  PUBLISHERS("1", "[1-9]|[1-5]\\d", "Publishing hosts, under 60."),
-  SUBSCRIBERS("1", "[1-9]|[1-5]\\d", "Subscribing hosts, under 60."),
+  PUBLISHERS("1", "[1-9]\\d{0,2}|1000", "Publishing hosts."),
+  SUBSCRIBERS("1", "[1-9]\\d{0,2}|1000", "Subscribing hosts."),
   WAN("none", "none|direct|[1-9]\\d{0,2}ms", "Two sites: direct, or a round trip such as 50ms."),
   WIRE("false", "true|false", "Split offloaded bursts into frames on the way to every host."),
   LOSS("0", "\\d{1,2}(\\.\\d{1,2})?", "Percent of UDP packets dropped at each subscriber."),
   RATE("none", "none|[1-9]\\d*[kmg]bit", "A bottleneck before each subscriber, such as 100mbit."),
+  LINK(
+      "none",
+      "none|[1-9]\\d{0,3}mbit",
+      "The speed of every host's link, both ways, such as 10mbit."),
+  REACH("multicast", "multicast|unicast", "How FJM2's nodes reach each other."),
+  HEAP("1024", "[1-9]\\d{1,4}", "MiB of heap for each client."),
+  JAVA("same", "same|[1-9]\\d", "The version of a JDK in /usr/lib/jvm to run the contenders on."),
   DELIVERY("non-persistent", "non-persistent|persistent|async", "async is pipelined persistent."),
   TRANSACTION("0", "\\d{1,6}", "Messages in a commit; 0 for no transactions."),
   STORE(
       "none", "none|queue|durable", "Keep messages on disk, in a queue or durable subscriptions."),
   SHAPE("bytes", "bytes|text|map|properties", "The kind of JMS message."),
-  API("classic", "classic|context", "Sessions, or JMSContext with its body methods."),
+  API(
+      "classic",
+      "classic|context|javax|template|cached-template",
+      "The templates are Spring's JmsTemplate."),
   CONSUMER("listener", "listener|receive", "How a JMS consumer takes messages."),
   ACKNOWLEDGE("dups-ok", "dups-ok|auto|client", "With client, each message is acknowledged."),
   SESSIONS(

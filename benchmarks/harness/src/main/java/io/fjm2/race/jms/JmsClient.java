@@ -60,7 +60,7 @@ public class JmsClient implements Client {
 
   @Override
   public Sender sender(Topic topic, int priority, long timeToLiveMs) throws JMSException {
-    if (race.has(Setting.API)) {
+    if (race.text(Setting.API).equals("context")) {
       return Contexts.sender(factory, name(topic));
     }
     Session session =
@@ -72,7 +72,7 @@ public class JmsClient implements Client {
 
   @Override
   public void subscribe(Topic topic, Receiver receiver) throws JMSException {
-    if (race.has(Setting.API)) {
+    if (race.text(Setting.API).equals("context")) {
       Contexts.subscribe(factory, name(topic), race.has(Setting.CONSUMER), receiver);
       return;
     }
@@ -160,7 +160,7 @@ public class JmsClient implements Client {
     return connection.createSession(false, acknowledgeMode());
   }
 
-  private static String name(Topic topic) {
+  protected static String name(Topic topic) {
     return "race." + topic;
   }
 }

@@ -94,7 +94,7 @@ final class Chart {
       case FJM2 -> contender.startsWith(Names.EPOLL) ? "#2f81f7" : "#2bb5a0";
       case PEER -> "#e8a33d";
       case BROKER -> "#c678dd";
-      case LIMIT -> "#aab2bb";
+      case LIMIT -> "#d0d7de";
     };
   }
 

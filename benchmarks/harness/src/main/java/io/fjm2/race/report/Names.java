@@ -21,6 +21,12 @@ final class Names {
           "Artemis",
           "activemq",
           "ActiveMQ",
+          "openmq",
+          "OpenMQ",
+          "joram",
+          "JORAM",
+          "fjm2-sim",
+          "FJM2, simulated",
           "raw",
           "raw datagrams");
 

@@ -85,7 +85,8 @@ public final class Page {
         + command
         + "`.\n\n"
         + (suite.charted.isEmpty() ? "" : "![The table below, as bars](" + chart(suite) + ")\n\n")
-        + new Table(standings).markdown();
+        + new Table(standings).markdown()
+        + (suite == Suite.MENTH ? Menth.markdown(standings) : "");
   }
 
   private static String settings(Path readme) throws IOException {

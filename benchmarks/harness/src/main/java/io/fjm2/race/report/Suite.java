@@ -44,7 +44,32 @@ public enum Suite {
   STORE("The store", "PERSISTENT messages, with every system syncing to disk.", Figure.RATE),
   WAN(
       "Two sites",
-      "The publisher and the subscriber are on two LANs, each with a gateway or a broker.");
+      "The publisher and the subscriber are on two LANs, each with a gateway or a broker."),
+  OTHERS(
+      "Other ways to run",
+      "One publisher to one subscriber. The first row is jakarta.jms by multicast on the JDK above."),
+  TOOLS(
+      "The command line and the store's recovery",
+      "`pipe` is `pub` to `sub` on one host with 200 MB of lines, the publisher's JVM start included. `recovery` opens a store that was closed with 200 MB in a queue, from the page cache."),
+  SCALE(
+      "One to many, and many to one",
+      "The experiment of RMM-JMS. Every link, the broker's too, carries 10 Mbit/s each way, so that the network is the limit and not the cores. The rate is that at each subscriber, in messages of 1,000 B. Several publishers together offer 110% of a link.",
+      Figure.RATE),
+  SIMULATED(
+      "Up to 1,000 nodes, simulated",
+      "Simulated: FJM2's protocol code in virtual time, with no sockets and no cost for computing. Each node takes in 10 Mbit/s, and the rate is that of delivering 3,000 messages of 1,000 B to each subscriber. Publishers do not hear each other, nor subscribers each other's announcements, which flatters large groups."),
+  STUER(
+      "Packets for each message, simulated",
+      "Simulated: the experiment of Stuer et al. (2003), at 30 messages a second of 1 and of 10 packets, with loss both ways. Data, repairs and NACKs stand beside their model of an ideal protocol; flushes, probes and ACKs come on top."),
+  MENTH(
+      "Menth's model",
+      "Each subscriber has one consumer that takes everything, and further ones whose selectors match nothing and fit no index."),
+  THESIS(
+      "By size at 100 Mbit/s",
+      "The experiments of the FJM2 thesis: one to one, one to two, and across two gateways."),
+  MAL(
+      "By size and kind of delivery",
+      "The MAL/JORAM test bench: best effort, assured (PERSISTENT) and queued delivery, across hosts and, as `local`, in one process.");
 
   final String title;
   final String introduction;
@@ -70,6 +95,11 @@ public enum Suite {
 
   public static String keys() {
     return Stream.of(values()).map(Suite::key).collect(Collectors.joining(", "));
+  }
+
+  /** Returns how many runs are recorded by default. A simulation gives the same every time. */
+  public int runs() {
+    return this == SIMULATED || this == STUER ? 1 : 3;
   }
 
   public String key() {

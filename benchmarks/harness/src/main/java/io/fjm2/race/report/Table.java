@@ -30,7 +30,7 @@ final class Table {
   }
 
   /** Returns the median, and half the range as a share of it. */
-  static String cell(Summary summary) {
+  private static String spread(Summary summary) {
     String median = Report.format(summary.median());
     return summary.min() == summary.max() || summary.median() == 0
         ? median
@@ -41,6 +41,40 @@ final class Table {
   }
 
   String markdown() {
+    return (contenders.size() == 1 ? byFigure(contenders.get(0)) : byContender()) + remarks();
+  }
+
+  /** A lone contender's figures take the columns. */
+  private String byFigure(String contender) {
+    List<Figure> figures =
+        Stream.of(Figure.values())
+            .filter(
+                figure ->
+                    standings.cases().stream()
+                        .anyMatch(race -> standings.summary(race, contender, figure).isPresent()))
+            .toList();
+    StringBuilder table =
+        new StringBuilder(line(Names.of(contender), figures.stream().map(figure -> figure.label)));
+    table.append("|---|").append("--:|".repeat(figures.size())).append('\n');
+    for (Case race : standings.cases()) {
+      table.append(
+          line(
+              standings.label(race),
+              figures.stream().map(figure -> cell(race, contender, figure))));
+    }
+    return table.toString();
+  }
+
+  private static String line(String first, Stream<String> rest) {
+    return Report.line(Stream.concat(Stream.of(first), rest).toList());
+  }
+
+  private String cell(Case race, String contender, Figure figure) {
+    String cell = standings.summary(race, contender, figure).map(Table::spread).orElse("");
+    return standings.failure(race, contender).isPresent() ? (cell + " †").strip() : cell;
+  }
+
+  private String byContender() {
     List<String> header = new ArrayList<>(List.of("case", "figure"));
     contenders.forEach(contender -> header.add(Names.of(contender)));
     compared.forEach(ours -> header.add(Names.of(ours).replace("FJM2 ", "") + " ÷ best rival"));
@@ -56,14 +90,13 @@ final class Table {
         }
       }
     }
-    return table + remarks();
+    return table.toString();
   }
 
   private List<String> row(String label, Case race, Figure figure) {
     List<String> row = new ArrayList<>(List.of(label, figure.label));
     for (String contender : contenders) {
-      String cell = standings.summary(race, contender, figure).map(Table::cell).orElse("");
-      row.add(standings.failure(race, contender).isPresent() ? (cell + " †").strip() : cell);
+      row.add(cell(race, contender, figure));
     }
     Optional<Summary> rival =
         standings.bestRival(race, figure).filter(best -> figure.best != Figure.Best.UNRANKED);

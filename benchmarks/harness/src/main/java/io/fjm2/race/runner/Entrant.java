@@ -33,6 +33,9 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
     String name = halves[0].toLowerCase(Locale.ROOT);
     Map<String, String> options = Pairs.parse(halves.length > 1 ? halves[1] : "", ":");
     Kind kind = Kind.of(name);
+    if (name.equals("fjm2-sim")) {
+      return new Entrant(text, "sim", kind, options);
+    }
     if (kind == Kind.FJM2) {
       options.put("transport", name.substring("fjm2-".length()));
     }
@@ -65,6 +68,11 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
   }
 
   boolean canRun(Case race) {
+    if (Workload.of(race).isSimulated() != module.equals("sim")
+        || (kind != Kind.FJM2 && isOnlyForFjm2(race))
+        || (race.has(Setting.STORE) && List.of("openmq", "joram").contains(module))) {
+      return false;
+    }
     return switch (kind) {
       case FJM2 -> true;
       case PEER -> !needsJms(race) && !race.has(Setting.WAN);
@@ -75,6 +83,19 @@ record Entrant(String label, String module, Kind kind, Map<String, String> optio
               && (!race.has(Setting.WAN)
                   || (module.equals("activemq") && Wan.roundTripMs(race) == 0));
     };
+  }
+
+  /** Returns the folder under {@code benchmarks} whose class path it runs on. */
+  String folder(Case race) {
+    return kind == Kind.LIMIT
+        ? "harness"
+        : "contenders/" + (race.text(Setting.API).equals("javax") ? "javax" : module);
+  }
+
+  private static boolean isOnlyForFjm2(Case race) {
+    return Workload.of(race).isExperiment()
+        || race.has(Setting.REACH)
+        || !List.of("classic", "context").contains(race.text(Setting.API));
   }
 
   private static boolean needsJms(Case race) {

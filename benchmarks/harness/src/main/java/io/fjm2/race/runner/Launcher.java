@@ -1,5 +1,6 @@
 package io.fjm2.race.runner;
 
+import io.fjm2.race.Case;
 import io.fjm2.race.Kind;
 import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
@@ -25,11 +26,11 @@ import java.util.stream.Stream;
 record Launcher(Path home, Path logs, List<String> extraFlags) {
   private static final List<String> JVM_FLAGS =
       List.of(
-          "-Xms1g",
-          "-Xmx1g",
           "-XX:+AlwaysPreTouch", // or page faults on new heap can halve a rate for many seconds
           "-Djdk.net.hosts.file=/etc/hosts", // there is no name server to wait for
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
+
+  private static final Path JDKS = Path.of("/usr/lib/jvm");
 
   /** As in its systemd unit. */
   private static final List<String> FJM2D_FLAGS = List.of("-Xms64m", "-Xmx64m", "-XX:+UseSerialGC");
@@ -44,7 +45,9 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     String name = role.name().toLowerCase(Locale.ROOT) + "-h" + host;
     String uniqueName = trial + "-" + entrant.module() + "-" + name;
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(jdk(heat.race()).resolve("bin/java").toString());
+    String heapMib = role == Role.BROKER ? Setting.HEAP.standard() : heat.race().text(Setting.HEAP);
+    command.addAll(List.of("-Xms" + heapMib + "m", "-Xmx" + heapMib + "m"));
     command.addAll(JVM_FLAGS);
     command.addAll(List.of("-Drace.data=" + data(), "-Djava.library.path=" + data()));
     command.addAll(entrant.jvmFlags());
@@ -58,10 +61,23 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
       command.addAll(FJM2D_FLAGS);
     }
     extraFlags.forEach(flag -> command.add(flag.replace("%n", uniqueName)));
-    command.addAll(List.of("-cp", classPath(entrant), Worker.class.getName()));
+    command.addAll(List.of("-cp", classPath(entrant, heat.race()), Worker.class.getName()));
     command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));
     command.add(Pairs.format(entrant.optionsFor(heat.race()), "&"));
     return new Remote(name, network.on(host, command), logs.resolve(uniqueName + ".log"));
+  }
+
+  private static Path jdk(Case race) throws IOException {
+    if (!race.has(Setting.JAVA)) {
+      return Path.of(System.getProperty("java.home"));
+    }
+    String version = race.text(Setting.JAVA);
+    try (Stream<Path> jdks = Files.list(JDKS)) {
+      return jdks.filter(jdk -> jdk.getFileName().toString().matches(".*-" + version + "([-.].*)?"))
+          .filter(jdk -> Files.isExecutable(jdk.resolve("bin/java")))
+          .findFirst()
+          .orElseThrow(() -> new IOException("Install JDK " + version + " in " + JDKS + "."));
+    }
   }
 
   /** Removes what a broker or store has kept on disk. */
@@ -79,14 +95,15 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     return logs.resolve("data");
   }
 
-  private String classPath(Entrant entrant) throws IOException {
-    Path target =
-        home.resolve(entrant.kind() == Kind.LIMIT ? "harness" : "contenders/" + entrant.module())
-            .resolve("target");
+  private String classPath(Entrant entrant, Case race) throws IOException {
+    Path target = home.resolve(entrant.folder(race)).resolve("target");
     Path dependencies = target.resolve("classpath.txt");
     if (!Files.exists(dependencies)) {
       throw new IOException(entrant.module() + " is not built yet: leave out --no-build.");
     }
-    return target.resolve("classes") + ":" + Files.readString(dependencies).strip();
+    return target.resolve("classes")
+        + ":"
+        + Files.readString(dependencies).strip()
+        + (entrant.module().equals("openmq") ? ":" + target.resolve("mq/lib/imqbroker.jar") : "");
   }
 }

@@ -47,6 +47,16 @@ final class Network implements AutoCloseable {
     execute(inside(how, host, List.of(arguments)));
   }
 
+  /** Limits both directions of a host's link, so that every copy that a broker sends takes time. */
+  void limit(int host, String rate) throws IOException, InterruptedException {
+    impair("rate", host, rate);
+    run(
+        host,
+        "sh",
+        "-ec",
+        "tc qdisc replace dev eth0 root tbf burst 32k latency 100ms rate " + rate);
+  }
+
   private List<String> inside(String verb, int host, List<String> arguments) {
     List<String> line = new ArrayList<>();
     line.addAll(List.of("nsenter", "--target=" + holder.pid(), "--net", "--mount", "--wd"));

@@ -81,7 +81,7 @@ final class Plan {
     Map<String, String> fjm2Options = Pairs.parse(options.getOrDefault(FJM2_OPTIONS, ""), "[&,]");
     List<Heat> heats = new ArrayList<>();
     for (Case race : cases(options)) {
-      Workload.of(race).validate(race);
+      Rules.check(race);
       for (String name : options.getOrDefault(CONTENDERS, "").split(",", -1)) {
         Entrant entrant = Entrant.parse(name).withFjm2Options(fjm2Options);
         if (entrant.canRun(race)) {

@@ -35,7 +35,6 @@ import picocli.CommandLine.Parameters;
     })
 public final class Race implements Callable<Integer> {
   private static final Path HOME = Path.of(System.getProperty("race.home"));
-  private static final int RECORDED_RUNS = 3;
 
   @Parameters(paramLabel = "SUITE", description = "Lists of cases, which are named below.")
   private List<String> suites = new ArrayList<>();
@@ -130,24 +129,25 @@ public final class Race implements Callable<Integer> {
 
   /** Saves after each suite, so that an interrupted command keeps those that it finished. */
   private List<Outcome> record() throws IOException, InterruptedException {
-    if (!spec.commandLine().getParseResult().hasMatchedOption("--runs")) {
-      runs = RECORDED_RUNS;
-    }
+    boolean hasRuns = spec.commandLine().getParseResult().hasMatchedOption("--runs");
     Map<Suite, List<Heat>> plans = new LinkedHashMap<>();
     for (Suite suite :
         suites.isEmpty() ? List.of(Suite.values()) : suites.stream().map(Suite::named).toList()) {
       plans.put(suite, Plan.heats(List.of(suite.key()), givenOptions()));
     }
-    StringJoiner options = new StringJoiner(" ").add("--runs " + runs);
+    StringJoiner options = new StringJoiner(" ");
     givenOptions().forEach((key, value) -> options.add("--" + key + " " + value));
     jvmFlags.forEach(flag -> options.add("--jvm=" + flag));
     Results.read(resultsFile); // a damaged file should show before the race, not after it
     List<Outcome> all = new ArrayList<>();
     for (Map.Entry<Suite, List<Heat>> plan : plans.entrySet()) {
+      runs = hasRuns ? runs : plan.getKey().runs();
       List<Outcome> outcomes = race(plan.getValue());
       Results results = Results.read(resultsFile);
       results.put(
-          plan.getKey(), new Results.Entry(options.toString(), Machine.describe(), outcomes));
+          plan.getKey(),
+          new Results.Entry(
+              ("--runs " + runs + " " + options).strip(), Machine.describe(), outcomes));
       results.write(resultsFile);
       render(Results.read(resultsFile)); // as rounded there, so that --render gives the same page
       all.addAll(outcomes);

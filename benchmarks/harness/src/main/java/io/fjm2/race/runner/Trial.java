@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 /** One run of a heat, in new JVMs on a new network. Every wait in it has a limit. */
 final class Trial {
   private static final Duration START_LIMIT = Duration.ofSeconds(90);
+  private static final Duration EXPERIMENT_LIMIT = Duration.ofMinutes(10);
   private static final Duration ANSWER_LIMIT = Duration.ofSeconds(15);
   private static final Duration STALL_LIMIT = Duration.ofSeconds(5);
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(30);
@@ -59,7 +60,9 @@ final class Trial {
   Outcome run() throws IOException, InterruptedException {
     try (Network network = launcher.network(Hosts.BROKER + roles.size(), race.has(Setting.WAN))) {
       launch(network);
-      impair(network);
+      if (!workload.isSimulated()) {
+        impair(network);
+      }
       warmUp();
       measure(network);
       drain();
@@ -97,7 +100,7 @@ final class Trial {
       throws IOException, InterruptedException, TrialFailure {
     Remote worker = launcher.worker(network, host, number, heat, role, numberInRole);
     workers.add(worker);
-    worker.await(START_LIMIT);
+    worker.await(workload.isExperiment() ? EXPERIMENT_LIMIT : START_LIMIT);
   }
 
   /** Comes after the launch, so that every system forms its group on a clean network. */
@@ -105,6 +108,11 @@ final class Trial {
     if (race.has(Setting.WIRE)) {
       for (int host = Hosts.BROKER; host <= Hosts.BROKER + roles.size(); host++) {
         network.impair("wire", host);
+      }
+    }
+    if (race.has(Setting.LINK)) {
+      for (int host = Hosts.BROKER; host <= Hosts.BROKER + roles.size(); host++) {
+        network.limit(host, race.text(Setting.LINK));
       }
     }
     if (race.has(Setting.WAN)) {

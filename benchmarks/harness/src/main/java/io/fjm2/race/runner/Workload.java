@@ -6,7 +6,6 @@ import io.fjm2.race.Role;
 import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
-import io.fjm2.race.Wan;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -23,6 +22,11 @@ enum Workload {
   START(Role.ECHO, Role.NEWCOMER),
   /** What the raw contender runs in place of {@link #THROUGHPUT}. */
   DATAGRAMS(Role.DATAGRAM_SINK, Role.DATAGRAM_SOURCE),
+  LOCAL(Role.BOTH_ENDS),
+  PIPE(Role.EXPERIMENTER),
+  RECOVERY(Role.EXPERIMENTER),
+  SIMULATED(Role.EXPERIMENTER),
+  STUER(Role.EXPERIMENTER),
   TCP(Role.TCP_SINK, Role.PUBLISHER, Role.TCP_SOURCE),
   TCP_ALONE(Role.TCP_SINK, Role.TCP_SOURCE),
   PRIORITY(Role.PRIORITY_SUBSCRIBER, Role.PRIORITY_PUBLISHER),
@@ -30,33 +34,16 @@ enum Workload {
 
   private static final double MIB = 1 << 20;
 
-  /** A body has six bits for its publisher. */
-  private static final int MAX_STREAMS = 64;
-
-  /** What the JMS driver cannot combine. */
-  private static final Map<Setting, List<Setting>> CLASHES =
-      Map.of(
-          Setting.API,
-          List.of(
-              Setting.SHAPE,
-              Setting.DELIVERY,
-              Setting.TRANSACTION,
-              Setting.STORE,
-              Setting.ACKNOWLEDGE,
-              Setting.SESSIONS,
-              Setting.TOPICS,
-              Setting.SELECTORS,
-              Setting.IDLE_TOPICS),
-          Setting.TOPICS,
-          List.of(Setting.CONSUMER, Setting.DELIVERY, Setting.STORE),
-          Setting.SESSIONS,
-          List.of(Setting.STORE));
-
   private final Role subscriber;
   private final Role publisher;
 
   @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable
   private final List<Role> bystanders;
+
+  /** For a workload that one process runs. */
+  Workload(Role only) {
+    this(only, only);
+  }
 
   Workload(Role subscriber, Role publisher, Role... bystanders) {
     this.subscriber = subscriber;
@@ -69,66 +56,31 @@ enum Workload {
   }
 
   boolean needsJms() {
-    return this == PRIORITY || this == SLOW_CONSUMER || this == START;
+    return this == PRIORITY || this == SLOW_CONSUMER || this == START || this == LOCAL;
   }
 
   /** Tells whether messages must arrive while it is measured. */
   boolean flows() {
-    return this != TCP_ALONE && this != IDLE && this != START && this != DATAGRAMS;
+    return this != TCP_ALONE
+        && this != IDLE
+        && this != START
+        && this != DATAGRAMS
+        && !isExperiment();
   }
 
-  /** Refuses the settings that would make the figures meaningless. */
-  void validate(Case race) {
-    List<Setting> unfit =
-        switch (this) {
-          case THROUGHPUT, SLOW_CONSUMER, IDLE, DATAGRAMS -> List.of();
-          case LATENCY, START ->
-              List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS, Setting.TRANSACTION);
-          case TCP -> List.of(Setting.SUBSCRIBERS);
-          case TCP_ALONE -> List.of(Setting.PUBLISHERS, Setting.SUBSCRIBERS);
-          case PRIORITY, PACED -> List.of(Setting.SHAPE);
-        };
-    if (race.has(Setting.WAN)
-        && (race.has(Setting.SUBSCRIBERS)
-            || roles(race).size() > Wan.MAX_CLIENTS
-            || (race.has(Setting.LOSS) && Wan.roundTripMs(race) == 0))) {
-      throw new IllegalArgumentException(
-          "A WAN takes one subscriber and two other clients, and loss only with a round trip.");
-    }
-    if (race.text(Setting.STORE).equals("queue") && race.has(Setting.SUBSCRIBERS)) {
-      throw new IllegalArgumentException(
-          "A queue takes one subscriber, which must get every message.");
-    }
-    if (race.has(Setting.STORE) && race.has(Setting.WAN)) {
-      throw new IllegalArgumentException("A race across a WAN takes no --store.");
-    }
-    if (race.streams() > MAX_STREAMS) {
-      throw new IllegalArgumentException(
-          "Publishers times sessions may be " + MAX_STREAMS + " at most.");
-    }
-    String name = "The " + race.text(Setting.WORKLOAD) + " workload";
-    refuse(race, name, unfit);
-    if (this != THROUGHPUT) {
-      refuse(race, name, List.of(Setting.SESSIONS, Setting.TOPICS, Setting.API));
-    }
-    CLASHES.forEach(
-        (setting, others) -> {
-          if (race.has(setting)) {
-            refuse(race, "--" + setting.key(), others);
-          }
-        });
+  boolean isExperiment() {
+    return subscriber == Role.EXPERIMENTER;
   }
 
-  private static void refuse(Case race, String subject, List<Setting> unfit) {
-    for (Setting setting : unfit) {
-      if (race.has(setting)) {
-        throw new IllegalArgumentException(subject + " takes no --" + setting.key() + ".");
-      }
-    }
+  boolean isSimulated() {
+    return this == SIMULATED || this == STUER;
   }
 
   /** Lists the clients in the order in which they start, subscribers first. */
   List<Role> roles(Case race) {
+    if (subscriber == publisher) {
+      return List.of(subscriber);
+    }
     List<Role> roles = new ArrayList<>();
     roles.addAll(Collections.nCopies(race.number(Setting.SUBSCRIBERS), subscriber));
     roles.addAll(bystanders);
@@ -143,7 +95,16 @@ enum Workload {
     double bytesPerSecond = rate * race.number(Setting.SIZE);
     double offered = (double) race.number(Setting.PACE) * race.number(Setting.PUBLISHERS);
     switch (this) {
-      case THROUGHPUT -> figures.put(Figure.RATE, rate);
+      case THROUGHPUT, LOCAL -> figures.put(Figure.RATE, rate);
+      case PIPE, RECOVERY, SIMULATED, STUER -> {
+        for (Figure figure : Figure.values()) {
+          end.samples()
+              .get(0)
+              .text(figure.name())
+              .ifPresent(value -> figures.put(figure, Double.valueOf(value)));
+        }
+        return figures;
+      }
       case LATENCY -> {
         figures.put(Figure.ROUND_TRIP_P50, latencyNs(end, Topic.REPLY, 50) / 1e3);
         figures.put(Figure.ROUND_TRIP_P99, latencyNs(end, Topic.REPLY, 99) / 1e3);
@@ -193,7 +154,7 @@ enum Workload {
       double data = end.perSecondSince(start, Sample.DATA_PACKETS);
       figures.put(Figure.REPAIR_SHARE, 100 * repairs / (data + repairs));
     }
-    if (race.has(Setting.PUBLISHERS)) {
+    if (race.has(Setting.PUBLISHERS) && !race.has(Setting.LINK)) {
       figures.put(Figure.SMALLEST_SHARE, 100 * slowestPublisher(race, start, end) / rate);
     }
     figures.values().removeIf(value -> !Double.isFinite(value));

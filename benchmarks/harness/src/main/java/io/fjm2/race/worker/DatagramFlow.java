@@ -31,12 +31,7 @@ final class DatagramFlow {
             bytes.setRelease(bytes.getPlain() + buffer.position());
           }
         });
-    return new Part() {
-      @Override
-      public void report(Sample sample) {
-        sample.put(Sample.DATAGRAM_BYTES, bytes.get());
-      }
-    };
+    return Part.reporting(sample -> sample.put(Sample.DATAGRAM_BYTES, bytes.get()));
   }
 
   static Part source() {

@@ -2,6 +2,7 @@ package io.fjm2.race.worker;
 
 import io.fjm2.race.Faults;
 import io.fjm2.race.Sample;
+import java.util.function.Consumer;
 
 /** One activity of a worker. */
 interface Part {
@@ -18,6 +19,15 @@ interface Part {
 
   /** Adds what is known only after a full collection. */
   default void weigh(Sample sample) throws Exception {}
+
+  static Part reporting(Consumer<Sample> reporter) {
+    return new Part() {
+      @Override
+      public void report(Sample sample) {
+        reporter.accept(sample);
+      }
+    };
+  }
 
   static Thread spawn(String name, Task task) {
     Thread thread =

@@ -5,8 +5,8 @@ import static io.fjm2.race.Client.DEFAULT_PRIORITY;
 import io.fjm2.race.Case;
 import io.fjm2.race.Client;
 import io.fjm2.race.Contender;
+import io.fjm2.race.Figure;
 import io.fjm2.race.Role;
-import io.fjm2.race.Sample;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Topic;
 import io.fjm2.race.Wan;
@@ -25,6 +25,7 @@ final class Parts {
           Role.PRIORITY_SUBSCRIBER,
           Role.TIMED_PUBLISHER,
           Role.TIMED_SUBSCRIBER);
+  private static final double OVERLOAD = 1.1;
   private static final int BRIEF_COUNT = 100;
 
   private final Client client;
@@ -51,6 +52,12 @@ final class Parts {
         }
         yield List.of();
       }
+      case EXPERIMENTER -> {
+        Map<Figure, Double> figures = contender().experiment(race, options);
+        yield List.of(
+            Part.reporting(
+                sample -> figures.forEach((figure, value) -> sample.put(figure.name(), value))));
+      }
       case TCP_SOURCE -> List.of(TcpFlow.source());
       case DATAGRAM_SOURCE -> List.of(DatagramFlow.source());
       case DATAGRAM_SINK -> List.of(DatagramFlow.sink());
@@ -75,13 +82,7 @@ final class Parts {
     }
     Client client = contender().connect(race, options);
     parts.addAll(new Parts(client, race, number).ofClient(role));
-    parts.add(
-        new Part() {
-          @Override
-          public void report(Sample sample) {
-            client.report(sample);
-          }
-        });
+    parts.add(Part.reporting(client::report));
     return parts;
   }
 
@@ -94,6 +95,7 @@ final class Parts {
       case SLOW_SUBSCRIBER -> List.of(subscribe(Topic.DATA, new SlowSubscriber()));
       case PRIORITY_SUBSCRIBER ->
           List.of(subscriber(Topic.DATA, data), subscriber(Topic.URGENT, URGENT));
+      case BOTH_ENDS -> List.of(subscriber(Topic.DATA, data), publishers(data).get(0));
       case PUBLISHER -> publishers(data);
       case TIMED_PUBLISHER ->
           List.of(new Publisher(source(Topic.DATA, data, DEFAULT_PRIORITY, 0), pace));
@@ -120,9 +122,21 @@ final class Parts {
     for (int session = 0; session < sessions; session++) {
       Client.Sender sender = client.sender(Topic.DATA, DEFAULT_PRIORITY, 0);
       Source source = new Source(Topic.DATA, sender, payload, number * sessions + session);
-      publishers.add(new Publisher(source, Publisher.FLAT_OUT));
+      publishers.add(new Publisher(source, offeredPace()));
     }
     return publishers;
+  }
+
+  /**
+   * Many publishers flat out would fill their buffers with minutes of work for a slow link, so
+   * together they offer just more than it can carry.
+   */
+  private int offeredPace() {
+    if (!race.has(Setting.LINK) || race.streams() == 1) {
+      return Publisher.FLAT_OUT;
+    }
+    double bitsPerSecond = OVERLOAD * race.linkBitsPerSecond() / race.streams();
+    return (int) Math.ceil(bitsPerSecond / Byte.SIZE / race.number(Setting.SIZE));
   }
 
   private Source source(Topic topic, Payload payload, int priority, long timeToLiveMs)

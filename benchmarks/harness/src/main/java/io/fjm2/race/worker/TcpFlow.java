@@ -29,12 +29,7 @@ final class TcpFlow {
             bytes.addAndGet(buffer.position());
           }
         });
-    return new Part() {
-      @Override
-      public void report(Sample sample) {
-        sample.put(Sample.TCP_BYTES, bytes.get());
-      }
-    };
+    return Part.reporting(sample -> sample.put(Sample.TCP_BYTES, bytes.get()));
   }
 
   static Part source() {

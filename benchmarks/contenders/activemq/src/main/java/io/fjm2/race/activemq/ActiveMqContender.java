@@ -31,7 +31,7 @@ public final class ActiveMqContender implements Contender {
   public void startBroker(Case race, Map<String, String> options) throws Exception {
     PolicyEntry policy = new PolicyEntry();
     policy.setProducerFlowControl(true);
-    policy.setMemoryLimit(16 << 20);
+    policy.setMemoryLimit(Contender.brokerBacklogBytes(race));
     policy.setPendingSubscriberPolicy(new VMPendingSubscriberMessageStoragePolicy());
     PolicyMap policies = new PolicyMap();
     policies.setDefaultEntry(policy);

@@ -43,7 +43,7 @@ public final class ArtemisContender implements Contender {
             .addAddressSetting(
                 "#",
                 new AddressSettings()
-                    .setMaxSizeBytes(16 << 20)
+                    .setMaxSizeBytes(Contender.brokerBacklogBytes(race))
                     .setAddressFullMessagePolicy(AddressFullMessagePolicy.BLOCK));
     configuration.setBrokerInstance(Contender.dataFolder().toFile());
     if (race.has(Setting.STORE)) {
@@ -76,6 +76,9 @@ public final class ArtemisContender implements Contender {
     Map<String, String> query = new LinkedHashMap<>();
     if (race.text(Setting.DELIVERY).equals("async")) {
       query.put("confirmationWindowSize", "1048576"); // without one, such sends are not pipelined
+    }
+    if (race.has(Setting.LINK)) {
+      query.put("dupsOKBatchSize", "8192"); // what is not acknowledged counts as backlog
     }
     query.putAll(options);
     query.keySet().removeAll(List.of(JOURNAL, BUFFER_TIMEOUT));

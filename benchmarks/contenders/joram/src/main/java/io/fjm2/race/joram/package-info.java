@@ -1,0 +1,2 @@
+/** JORAM in the races. */
+package io.fjm2.race.joram;

@@ -1,0 +1,2 @@
+/** OpenMQ in the races. */
+package io.fjm2.race.openmq;
