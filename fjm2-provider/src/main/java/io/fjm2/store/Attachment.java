@@ -24,7 +24,7 @@ final class Attachment implements Taker.Outlet {
   private static final int MAX_STAGED_BYTES = 2 << 20;
 
   /** How long, and up to what size, deliveries may be held to share a frame. */
-  private static final long HOLD_NS = MILLISECONDS.toNanos(2);
+  private static final long HOLD_NS = MILLISECONDS.toNanos(5);
 
   private static final int MAX_HELD_BYTES = 32 << 10;
 

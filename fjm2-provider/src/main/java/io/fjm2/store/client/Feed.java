@@ -83,7 +83,7 @@ public final class Feed {
     synchronized (link) {
       rung = false;
       Prefetch.Entry entry = prefetch.poll();
-      for (; entry != null && hasExpired(entry.message()); entry = prefetch.poll()) {
+      for (; entry != null && entry.hasExpired(); entry = prefetch.poll()) {
         finished.add(entry.key());
         link.bus.counters().increment(Counter.EXPIRED_MESSAGES);
       }
@@ -204,7 +204,9 @@ public final class Feed {
 
   void onDelivery(long ofGeneration, long key, StoredMessage message, int redeliveries) {
     if (ofGeneration == generation) {
-      prefetch.add(new Prefetch.Entry(key, message.toEnvelope(redeliveries), message.length()));
+      prefetch.add(
+          new Prefetch.Entry(
+              key, message.toEnvelope(redeliveries), message.length(), message.expiresAt()));
       ring();
     }
   }
@@ -291,9 +293,5 @@ public final class Feed {
       flushAcknowledgements();
       link.feeds.remove(id);
     }
-  }
-
-  private static boolean hasExpired(Envelope message) {
-    return message.expiration() != 0 && message.expiration() <= System.currentTimeMillis();
   }
 }

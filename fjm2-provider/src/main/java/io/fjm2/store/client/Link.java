@@ -116,21 +116,19 @@ public final class Link {
     require(() -> tether.isInTouch() && unconfirmed.hasRoom(), deadlineNs);
   }
 
-  /**
-   * Sends a request, and returns its outcome, which is in doubt if it has not come by the deadline.
-   */
+  /** Sends a request, and returns its outcome, which is in doubt after the deadline. */
   public synchronized CompletableFuture<Void> submit(Request request, long deadlineNs) {
     CompletableFuture<Void> outcome = new CompletableFuture<>();
-    send(unconfirmed.add(request, Stake.NONE, outcome, deadlineNs));
+    long earliestNs = System.nanoTime() + MIN_PATIENCE_NS;
+    long dueNs = deadlineNs - earliestNs < 0 ? earliestNs : deadlineNs;
+    send(unconfirmed.add(request, Stake.NONE, outcome, dueNs));
     if (closed) {
       unconfirmed.giveUp(0, true);
     }
     return outcome;
   }
 
-  /**
-   * Waits for an outcome. While a fast disk answers within moments, sleeping would slow each send.
-   */
+  /** Waits for an outcome, and stays awake for as long as a fast disk makes that pay. */
   public void await(CompletableFuture<Void> outcome) throws BusException {
     long startNs = System.nanoTime();
     Publisher.await(outcome, quick ? AWAKE_NS : 0);

@@ -19,7 +19,11 @@ final class Prefetch {
   private static final int MAX_WINDOW = 8192;
   private static final long HALF_WINDOW_NS = MILLISECONDS.toNanos(50);
 
-  record Entry(long key, Envelope message, int bytes) {}
+  record Entry(long key, Envelope message, int bytes, long expiresAt) {
+    boolean hasExpired() {
+      return expiresAt != Long.MAX_VALUE && expiresAt <= System.currentTimeMillis();
+    }
+  }
 
   record Credit(int messages, long bytes) {}
 
