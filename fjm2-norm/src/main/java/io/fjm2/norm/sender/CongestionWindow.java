@@ -18,6 +18,11 @@ final class CongestionWindow {
   /** Too small to overflow any buffer. */
   private static final int MINIMUM = 8;
 
+  /** Many senders behind one bottleneck overflow it even at that. */
+  private static final int CROWDED_MINIMUM = 2;
+
+  private static final double CROWDED_STEP = 0.5;
+
   /** Delay alone never takes our share of a queue below this, or TCP would starve us. */
   private static final int QUEUE_SHARE = 32;
 
@@ -88,7 +93,16 @@ final class CongestionWindow {
     long queueNs = roundTrip.queueNs();
     long targetNs = targetNs();
     double ownQueued = window * queueNs / Math.max(1, queueNs + roundTrip.baseNs());
-    LossJudge.Finding finding = losses.judge(window <= MINIMUM);
+    if (lossInRound && queueNs > targetNs) {
+      // A full queue explains the loss, which must not be taken for the path's own.
+      losses.discard();
+      return backOffTo(window * BACK_OFF, CROWDED_MINIMUM);
+    }
+    if (window < MINIMUM) {
+      window = Math.min(MINIMUM, window + (filled ? CROWDED_STEP : 0));
+      return false;
+    }
+    LossJudge.Finding finding = losses.judge(window <= MINIMUM && queueNs <= targetNs);
     if (finding == LossJudge.Finding.EXCESS) {
       ceiling = window;
       return backOffTo(window * (excessesInARow++ == 0 ? BACK_OFF : BACK_OFF * BACK_OFF));
@@ -104,9 +118,7 @@ final class CongestionWindow {
     if (!lossInRound) {
       excessesInARow = 0;
     }
-    if (lossInRound && queueNs > targetNs) {
-      return backOffTo(window * BACK_OFF);
-    }
+
     if (queueNs > targetNs && ownQueued > QUEUE_SHARE) {
       double excess = ownQueued * (1 - 0.75 * targetNs / queueNs);
       return backOffTo(
@@ -136,7 +148,11 @@ final class CongestionWindow {
   }
 
   private boolean backOffTo(double segments) {
-    window = Math.max(MINIMUM, segments);
+    return backOffTo(segments, MINIMUM);
+  }
+
+  private boolean backOffTo(double segments, int least) {
+    window = Math.max(least, segments);
     starting = false;
     counters.increment(Counter.CONGESTION_EVENTS);
     return true;

@@ -32,6 +32,10 @@ final class LossJudge {
     losses += moreLosses;
   }
 
+  void discard() {
+    endSample(Finding.NOTHING);
+  }
+
   Finding judge(boolean atSmallestWindow) {
     if (packets < (atSmallestWindow ? MEASURING_SAMPLE : SAMPLE)) {
       return atSmallestWindow ? Finding.MEASURING : Finding.NOTHING;

@@ -29,10 +29,12 @@ final class Members {
 
   private final IntObjectHashMap<Member> byId = new IntObjectHashMap<>();
   private final boolean local;
+  private final boolean invited;
   private final Counters counters;
   private @Nullable Member narrowest;
 
-  Members(boolean local, Counters counters) {
+  Members(boolean local, boolean invited, Counters counters) {
+    this.invited = invited;
     this.local = local;
     this.counters = counters;
   }
@@ -67,12 +69,14 @@ final class Members {
     paused = 0;
     narrowest = null;
     long longestNs = 0;
+    long pausedCredit = Long.MIN_VALUE;
     for (int i = 0; i < all.size(); i++) {
       Member member = all.get(i);
       member.observe(sent, transmissions, nowNs);
       waiting += member.isWaiting() ? 1 : 0;
       if (member.paused) {
         paused++;
+        pausedCredit = Math.max(pausedCredit, member.credit(transmissions));
       } else if (member.owed.count() > 0) {
         if (member.credit(transmissions) < credit) {
           credit = member.credit(transmissions);
@@ -83,6 +87,9 @@ final class Members {
         paceNs = Math.max(paceNs, member.paceNs());
         longestNs = Math.max(longestNs, member.roundTrip.smoothedNs());
       }
+    }
+    if (invited && paused > 0 && narrowest == null) {
+      credit = pausedCredit; // or their repairs would answer to no window at all
     }
     if (longestNs > 0) {
       grttNs = Math.max(MIN_GRTT_NS, longestNs);

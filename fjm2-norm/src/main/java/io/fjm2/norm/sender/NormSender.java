@@ -76,7 +76,7 @@ public final class NormSender {
     this.counters = counters;
     writer = new PacketWriter(settings.sourceId(), settings.instanceId());
     cache = new RepairCache(settings.firstBlock() * SenderSettings.BLOCK_LENGTH);
-    members = new Members(settings.local(), counters);
+    members = new Members(settings.local(), !settings.open(), counters);
     packets = new DataPackets(writer, settings.datagramSize());
     commands = new Commands(writer, settings.datagramSize(), counters);
     repairs = new Repairs(cache, packets, settings.parity(), counters);

@@ -72,6 +72,20 @@ class CongestionTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {2, 5, 10})
+  void manySendersDoNotTakeTheirOwnOverflowForRandomLoss(int senders) {
+    receiver.link.bitsPerSecond = 10 * MBIT;
+    SimNode.Subscriber subscriber = counting("t");
+    IntStream.range(0, senders)
+        .forEach(unused -> new SimNode(simulator).saturate("t", 1000, Style.PLAIN));
+    simulator.runFor(SECOND.multipliedBy(12));
+
+    assertThat(goodput(subscriber)[0]).isGreaterThan(8 * MBIT);
+    assertThat(receiver.link.overflows).isLessThan(subscriber.count / 2);
+    assertThat(subscriber.losses).isEmpty();
+  }
+
+  @ParameterizedTest
   @ValueSource(longs = {100, 1000})
   void senderThatArrivesLateGetsAFairShare(long mbit) {
     receiver.link.bitsPerSecond = mbit * MBIT;
