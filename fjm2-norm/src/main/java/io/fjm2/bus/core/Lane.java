@@ -14,7 +14,6 @@ import io.fjm2.norm.sender.RateBudget;
 import io.fjm2.norm.sender.StreamWriter;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One of a node's outgoing streams, with its lock and its pending confirmations. */
+/** One of a node's outgoing streams, with its lock. */
 public final class Lane implements Transmitter.Source {
   /** What a thread that has written should do once it holds no lock. */
   enum Need {
@@ -64,11 +63,7 @@ public final class Lane implements Transmitter.Source {
   private final StreamWriter stream;
   private final RecordWriter records;
   private final Map<List<Downstream>, Audience> audiences = new HashMap<>();
-  private final List<Audience> confirming = new ArrayList<>();
-
-  /** Guarded by the node's lock. */
-  private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
-
+  private final Confirmations confirmations = new Confirmations();
   private long audiencesVersion;
   private long marks;
   private long deadlineNs = Long.MAX_VALUE;
@@ -222,20 +217,11 @@ public final class Lane implements Transmitter.Source {
       oweRange(audience.members, start);
       audience.unmarked = false;
     }
-    Audience.Pending last = audience.pending.peekLast();
-    if (last == null || last.end != audience.end) {
-      if (audience.hasConfirmed(audience.end, audience.mark)) {
-        return CONFIRMED;
-      }
-      if (last == null) {
-        confirming.add(audience);
-      }
-      last = new Audience.Pending(audience.end);
-      audience.pending.addLast(last);
+    CompletableFuture<Void> confirmed = confirmations.await(audience);
+    if (!confirmed.isDone()) {
+      sender.hurry();
     }
-    last.mark = audience.mark;
-    sender.hurry();
-    return last.confirmed;
+    return confirmed;
   }
 
   /** Returns the audience for these nodes, each made a member and told of it. Needs both locks. */
@@ -271,12 +257,12 @@ public final class Lane implements Transmitter.Source {
     lock.lock();
     try {
       sender.onFeedback(packet, nowNs);
-      collectConfirmed();
+      confirmations.collect();
       wake = sender.awaitsPoll();
     } finally {
       lock.unlock();
     }
-    completeCollected();
+    confirmations.completeCollected();
     if (wake) {
       node.host.wakeLane(index);
     }
@@ -286,9 +272,9 @@ public final class Lane implements Transmitter.Source {
     run(
         () -> {
           gateway.passed[index] = Math.max(gateway.passed[index], Math.min(mark, marks));
-          collectConfirmed();
+          confirmations.collect();
         });
-    completeCollected();
+    confirmations.completeCollected();
   }
 
   void expel(Downstream subscriber) {
@@ -298,22 +284,16 @@ public final class Lane implements Transmitter.Source {
           () -> {
             sender.remove(member);
             subscriber.passed[index] = Long.MAX_VALUE;
-            collectConfirmed();
+            confirmations.collect();
           });
-      completeCollected();
+      confirmations.completeCollected();
       node.host.wakeLane(index);
     }
   }
 
   /** Fails every pending confirmation. */
   void abort(Exception cause) {
-    run(
-        () -> {
-          confirming.forEach(
-              audience ->
-                  audience.pending.forEach(
-                      pending -> pending.confirmed.completeExceptionally(cause)));
-        });
+    run(() -> confirmations.abort(cause));
   }
 
   long stalledNs(Downstream subscriber, long nowNs) {
@@ -421,27 +401,6 @@ public final class Lane implements Transmitter.Source {
   private void oweOne(Member member, long start) {
     oweRange(List.of(member), start);
     node.host.wakeLane(index);
-  }
-
-  /** Wakes the senders that waited, which would at once want the lane's lock: so not under it. */
-  private void completeCollected() {
-    while (!confirmed.isEmpty()) {
-      confirmed.removeFirst().confirmed.complete(null);
-    }
-  }
-
-  private void collectConfirmed() {
-    for (int i = confirming.size() - 1; i >= 0; i--) {
-      Audience audience = confirming.get(i);
-      while (!audience.pending.isEmpty()
-          && audience.hasConfirmed(
-              audience.pending.getFirst().end, audience.pending.getFirst().mark)) {
-        confirmed.addLast(audience.pending.removeFirst());
-      }
-      if (audience.pending.isEmpty()) {
-        confirming.remove(i);
-      }
-    }
   }
 
   void run(Runnable action) {

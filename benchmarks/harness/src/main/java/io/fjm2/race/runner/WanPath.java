@@ -40,6 +40,7 @@ final class WanPath {
         """
         ip link add vx type vxlan id 1 nolearning dev wan0 remote %s dstport %d
         ip address add 10.77.9.%d/24 dev vx
+        ethtool -K vx tx off >/dev/null # the delay line would pass on unfinished checksums
         ip link set vx up
         ip route add 10.77.%4$d.0/24 via 10.77.9.%4$d
         sysctl -qw net.ipv4.ip_forward=1
