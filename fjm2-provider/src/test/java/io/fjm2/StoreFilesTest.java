@@ -5,7 +5,9 @@ import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import io.fjm2.store.journal.Disk;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -16,6 +18,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -105,7 +108,7 @@ class StoreFilesTest extends StoreFixture {
     List<Path> all = segments();
     assertThat(all).hasSize(3);
 
-    for (Path segment : all.subList(0, 2)) {
+    for (Path segment : all) {
       Path aside = Files.move(segment, folder.resolve("aside"));
       assertRefusedUnchanged(segment.toString(), "missing");
       Files.move(aside, segment);
@@ -144,6 +147,29 @@ class StoreFilesTest extends StoreFixture {
     assertThat(drain(consumer)).isEqualTo(numbers(100));
     assertThat(drain(busy)).isEmpty();
     assertThat(drain(session.createSharedDurableConsumer(topic, "s"))).containsExactly("published");
+  }
+
+  @Test
+  void aFullDiskIsCompactedBeforeHalfOfItIsWaste() throws Exception {
+    send(Collections.nCopies(40, MEBIBYTE).toArray(String[]::new));
+    Queue busy = session.createQueue("busy");
+    for (int i = 0; i < 50; i++) {
+      session.createProducer(busy).send(session.createTextMessage(MEBIBYTE));
+    }
+    assertThat(drain(busy)).hasSize(50);
+    assertThat(segments()).hasSize(6);
+
+    restart(
+        "",
+        new Disk() {
+          @Override
+          public long usableBytes(FileStore volume) {
+            return 30 << 20;
+          }
+        });
+
+    await().until(() -> segments().size() <= 4);
+    assertThat(drain(queue)).hasSize(40);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.fjm2.api.Counter;
 import jakarta.jms.Connection;
 import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
@@ -57,12 +58,45 @@ class SubscriptionTest extends StoreFixture {
   }
 
   @Test
+  void aCommitReachesASubscriptionMadeSinceTheSendThoughItsThreadIsInterrupted() throws Exception {
+    MessageConsumer live = session.createConsumer(topic);
+    Session work = connection.createSession(Session.SESSION_TRANSACTED);
+    work.createProducer(topic).send(work.createTextMessage("a"), NON_PERSISTENT, 4, 0);
+    MessageConsumer durable = session.createSharedDurableConsumer(topic, "s");
+
+    Thread.currentThread().interrupt();
+    work.commit();
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(drain(durable)).containsExactly("a");
+    assertThat(drain(live)).containsExactly("a");
+  }
+
+  @Test
+  void aCloseCountsTheCopiesThatTheStoreNeverGot() throws Exception {
+    session.createSharedDurableConsumer(topic, "s").close();
+    Connection hasty = connect("sendTimeout=500ms");
+    Session own = hasty.createSession();
+    own.createProducer(topic).send(own.createTextMessage("kept"), NON_PERSISTENT, 4, 0);
+    own.createProducer(topic).send(own.createTextMessage("kept"));
+    store.close();
+    for (String text : numbers(3)) {
+      own.createProducer(topic).send(own.createTextMessage(text), NON_PERSISTENT, 4, 0);
+    }
+
+    hasty.close();
+
+    assertThat(factory.counters().get(Counter.LOST_MESSAGES)).isEqualTo(3);
+  }
+
+  @Test
   void aMessageIsWrittenOnceForAllSubscriptions() throws Exception {
     List<MessageConsumer> consumers = new ArrayList<>();
     for (String name : numbers(20)) {
-      consumers.add(session.createSharedDurableConsumer(topic, name));
+      consumers.add(connect("").createSession().createSharedDurableConsumer(topic, name));
+      assertThat(consumers.get(consumers.size() - 1).receiveNoWait()).isNull();
     }
-    String text = "x".repeat(1 << 20);
+    String text = "x".repeat(3 << 20);
 
     publish(text);
 

@@ -86,6 +86,12 @@ public final class Bus {
     lossListener = listener;
   }
 
+  /** Counts, logs and reports a loss that this user has found for itself. */
+  public void reportLoss(LossEvent event) {
+    node.counters.increment(Counter.LOSS_EVENTS);
+    node.onLoss(event, Set.of(losses));
+  }
+
   /** Sets who hears, once, that the node has failed. The listener may call {@link #close}. */
   public void setFaultListener(@Nullable Consumer<BusException> listener) {
     faultListener = listener;

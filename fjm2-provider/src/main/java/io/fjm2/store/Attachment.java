@@ -16,12 +16,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The store's end of one channel to one connection, and the consumers opened through it. */
 final class Attachment implements Taker.Outlet {
   private static final int MAX_STAGED_BYTES = 2 << 20;
+  private static final int MAX_ALL_UNSENT_BYTES = 16 << 20;
+  private static final int MAX_KEPT_BYTES = 256 << 10;
 
   /** How long, and up to what size, deliveries may be held to share a frame. */
   private static final long HOLD_NS = MILLISECONDS.toNanos(5);
@@ -45,6 +48,8 @@ final class Attachment implements Taker.Outlet {
   long deliveries;
 
   private final Set<Attachment> active;
+  private final AtomicLong allUnsentBytes;
+  private long unsentBytes;
 
   /** What may be sent once the journal's batch is on disk. */
   private ByteWriter staged = new ByteWriter();
@@ -56,7 +61,13 @@ final class Attachment implements Taker.Outlet {
 
   /** Adds itself to {@code active} whenever it has something to send. */
   Attachment(
-      String node, Greeting hello, Channel channel, Outcomes outcomes, Set<Attachment> active) {
+      String node,
+      Greeting hello,
+      Channel channel,
+      Outcomes outcomes,
+      Set<Attachment> active,
+      AtomicLong allUnsentBytes) {
+    this.allUnsentBytes = allUnsentBytes;
     this.node = node;
     this.hello = hello;
     this.channel = channel;
@@ -107,8 +118,11 @@ final class Attachment implements Taker.Outlet {
 
   @Override
   public boolean hasRoom() {
-    boolean room = staged.length() < MAX_STAGED_BYTES && channel.isFlushed();
-    throttled |= !room;
+    boolean room = staged.length() < MAX_STAGED_BYTES && channel.isFlushed() && isWithinBudget();
+    if (!room) {
+      throttled = true;
+      active.add(this);
+    }
     return room;
   }
 
@@ -121,6 +135,18 @@ final class Attachment implements Taker.Outlet {
     out.writeNumber(redeliveries);
     out.write(message, 0, message.length);
     deliveries++;
+    unsentBytes += message.length;
+    allUnsentBytes.addAndGet(message.length);
+  }
+
+  /** Stops counting its deliveries towards the limit that all attachments share. */
+  void releaseBudget() {
+    allUnsentBytes.addAndGet(-unsentBytes);
+    unsentBytes = 0;
+  }
+
+  private boolean isWithinBudget() {
+    return allUnsentBytes.get() < MAX_ALL_UNSENT_BYTES;
   }
 
   void onFrame() {
@@ -130,8 +156,8 @@ final class Attachment implements Taker.Outlet {
   }
 
   /**
-   * Sends what is staged; returns whether the bus has taken it all. As in Nagle's algorithm, a
-   * client that has not reacted to its last deliveries gets the next ones together.
+   * Sends what is staged; returns whether nothing is left to do. As in Nagle's algorithm, a client
+   * that has not reacted to its last deliveries gets the next ones together.
    */
   boolean flush(Dispatch dispatch) {
     if (hasStaged()) {
@@ -143,13 +169,19 @@ final class Attachment implements Taker.Outlet {
       heldUntilNs = nowNs + HOLD_NS;
       channel.add(staged.toArray());
       staged.clear();
+      if (staged.array().length > MAX_KEPT_BYTES) {
+        staged = new ByteWriter();
+      }
     }
-    boolean flushed = channel.flush();
-    if (flushed && throttled) {
+    if (!channel.flush()) {
+      return false;
+    }
+    releaseBudget();
+    if (throttled && isWithinBudget()) {
       throttled = false;
       takers.values().forEach(taker -> dispatch.stir(taker.queue));
     }
-    return flushed;
+    return !throttled;
   }
 
   /** Shows that the store is alive, and gives back the memory of a burst. */

@@ -25,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -70,6 +71,7 @@ final class Server {
 
   private final Set<Attachment> deciding = new LinkedHashSet<>();
 
+  private final AtomicLong unsentBytes = new AtomicLong();
   private long beatAtNs = System.nanoTime();
   private long commitAtNs;
   private boolean commitPlanned;
@@ -220,7 +222,7 @@ final class Server {
             Math.min(hello.maxMessageSize(), bus.maxMessageSize()),
             bus.maxMessageSize() + REQUEST_SLACK_BYTES);
     Attachment attachment =
-        new Attachment(node, hello, channel, ledger.outcomesOf(hello.link()), active);
+        new Attachment(node, hello, channel, ledger.outcomesOf(hello.link()), active, unsentBytes);
     byLink.put(hello.link(), attachment);
     byToken.put(channel.token, attachment);
     return attachment;
@@ -273,6 +275,7 @@ final class Server {
     }
     byLink.remove(attachment.hello.link());
     byToken.remove(attachment.channel.token);
+    attachment.releaseBudget();
     active.remove(attachment);
     deciding.remove(attachment);
     for (Taker taker : attachment.takers.values()) {

@@ -175,7 +175,12 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     stored.giveBack();
     received.giveBack();
     return cause.reason() == BusException.Reason.IN_DOUBT
-        ? Errors.from(cause)
+        ? Errors.causedBy(
+            new JMSException(
+                cause.getMessage()
+                    + " Either way, subscribers that the store does not feed will miss its messages.",
+                cause.reason().name()),
+            cause)
         : Errors.causedBy(
             new TransactionRolledBackException(
                 "The transaction was rolled back. " + cause.getMessage(), cause.reason().name()),

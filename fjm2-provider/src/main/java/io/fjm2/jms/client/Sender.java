@@ -17,7 +17,9 @@ import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -128,10 +130,10 @@ public final class Sender {
     Outgoing out = prepare(message, delivery);
     try {
       CompletableFuture<Void> confirmation = null;
-      boolean isStored = store != null && store.isStored(destination, delivery.persistent());
+
       if (within != null) {
-        within.add(destination, out, isStored);
-      } else if (store != null && isStored) {
+        within.add(destination, out);
+      } else if (store != null && store.isStored(destination, delivery.persistent())) {
         confirmation = store.send(destination, out, confirmed);
       } else if (confirmed) {
         confirmation = publisher.sendConfirmed(destination.address(), out);
@@ -188,16 +190,23 @@ public final class Sender {
 
   /** Commits what the transaction sends to the store and has consumed from it, if anything. */
   boolean commitStored() throws JMSException, BusException {
-    Transaction.Part part = Objects.requireNonNull(transaction).stored;
-    return store != null && store.commit(session.stored, part.addresses(), part.messages());
+
+    return store != null && store.commit(session.stored, Objects.requireNonNull(transaction).sent);
   }
 
   /**
    * Hands the transaction's other messages to the bus, or none of them; null if there were none.
    */
   @Nullable CompletableFuture<Void> commitLive() throws BusException {
-    Transaction.Part part = Objects.requireNonNull(transaction).live;
-    return part.messages().isEmpty() ? null : publisher.commit(part.addresses(), part.messages());
+    List<String> topics = new ArrayList<>();
+    List<Outgoing> messages = new ArrayList<>();
+    for (Transaction.Sent each : Objects.requireNonNull(transaction).sent) {
+      if (!each.destination().needsStore()) {
+        topics.add(each.destination().address());
+        messages.add(each.message());
+      }
+    }
+    return messages.isEmpty() ? null : publisher.commit(topics, messages);
   }
 
   void rollback() {

@@ -59,7 +59,7 @@ final class StoreSender {
       boolean room = link.awaitRoomUnlessAway();
       publisher.send(address, message);
       if (room) {
-        link.post(request(address, message), Link.Stake.NONE);
+        link.post(request(address, message), Link.Stake.COPY);
       }
       return null;
     }
@@ -85,27 +85,29 @@ final class StoreSender {
   }
 
   /** Has the store do its part of a transaction, if it has one; returns whether it had. */
-  boolean commit(StoredDeliveries consumed, List<String> addresses, List<Outgoing> messages)
+  boolean commit(StoredDeliveries consumed, List<Transaction.Sent> sent)
       throws JMSException, BusException {
     Request request = Request.commit(scratch(), Protocol.ATOMIC, "the commit");
-    if (!consumed.acknowledgeIn(request) && messages.isEmpty()) {
-      return false;
+    boolean any = consumed.acknowledgeIn(request);
+    for (Transaction.Sent each : sent) {
+      if (isStored(each.destination(), each.message().style.persistent())) {
+        request.add(origin, each.destination().address(), each.message());
+        any = true;
+      }
     }
-    for (int i = 0; i < messages.size(); i++) {
-      request.add(origin, addresses.get(i), messages.get(i));
+    if (!any) {
+      return false;
     }
     Link link = connection.link();
     long deadlineNs = link.deadlineNs();
     link.awaitRoom(deadlineNs);
+    CompletableFuture<Void> outcome = link.submit(request, deadlineNs);
     try {
-      link.await(link.submit(request, deadlineNs));
+      link.await(outcome);
     } catch (BusException e) {
-      throw e.reason() == BusException.Reason.INTERRUPTED
-          ? new BusException(
-              BusException.Reason.IN_DOUBT,
-              "Interrupted during the commit, which may or may not take effect.",
-              e)
-          : e;
+      // An interrupt must not part the store's half from the LAN's. The deadline bounds the wait.
+      outcome.exceptionally(failure -> null).join();
+      link.await(outcome);
     }
     consumed.onSettled();
     return true;

@@ -10,22 +10,9 @@ import java.util.List;
 
 /** The messages that a transacted session has sent since its last commit or rollback. */
 final class Transaction {
-  /** The messages that go one way. */
-  record Part(List<String> addresses, List<Outgoing> messages) {
-    Part() {
-      this(new ArrayList<>(), new ArrayList<>());
-    }
+  record Sent(Fjm2Destination destination, Outgoing message) {}
 
-    void add(String address, Outgoing message) {
-      addresses.add(address);
-      messages.add(message);
-    }
-  }
-
-  /** For subscribers on the network. */
-  Part live = new Part();
-
-  Part stored = new Part();
+  List<Sent> sent = new ArrayList<>();
 
   private final int maxBytes;
   private long bytes;
@@ -34,8 +21,7 @@ final class Transaction {
     this.maxBytes = maxBytes;
   }
 
-  void add(Fjm2Destination destination, Outgoing message, boolean isStored)
-      throws ResourceAllocationException {
+  void add(Fjm2Destination destination, Outgoing message) throws ResourceAllocationException {
     long size = message.size() + Publisher.COMMIT_OVERHEAD_BYTES;
     if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
@@ -54,18 +40,12 @@ final class Transaction {
     copy.body = copy.head;
     copy.bodyOffset = message.headLength;
     copy.bodyLength = message.bodyLength;
-    if (isStored) {
-      stored.add(destination.address(), copy);
-    }
-    if (!destination.needsStore()) {
-      live.add(destination.address(), copy);
-    }
+    sent.add(new Sent(destination, copy));
     bytes += size;
   }
 
   void clear() {
-    live = new Part();
-    stored = new Part();
+    sent = new ArrayList<>();
     bytes = 0;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
+import io.fjm2.api.LossEvent;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.message.Envelope;
 import io.fjm2.bus.message.Outgoing;
@@ -13,6 +14,7 @@ import io.fjm2.store.wire.Keys;
 import io.fjm2.store.wire.Protocol;
 import io.fjm2.store.wire.Refusal;
 import io.fjm2.store.wire.StoredMessage;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +85,7 @@ public final class Feed {
     synchronized (link) {
       rung = false;
       Prefetch.Entry entry = prefetch.poll();
-      for (; entry != null && entry.hasExpired(); entry = prefetch.poll()) {
+      for (; entry != null && entry.hasExpired(link.storeClockLeadMs); entry = prefetch.poll()) {
         finished.add(entry.key());
         link.bus.counters().increment(Counter.EXPIRED_MESSAGES);
       }
@@ -247,12 +249,25 @@ public final class Feed {
           if (why != null) {
             onRefused(why);
           } else if (result != null) {
-            queue = result.readNumber();
+            onOpened(result.readNumber());
             answered = true;
             prefetch.roundTripNs = Math.min(CATCH_UP_NS, System.nanoTime() - startNs);
             ring();
           }
         });
+  }
+
+  /** Another id means that the store ended ours while the link was down, and has made a new one. */
+  private void onOpened(long queueId) {
+    if (queue != 0 && queue != queueId) {
+      link.bus.reportLoss(
+          new LossEvent(
+              LossEvent.Cause.CUT_OFF,
+              "the store",
+              definition.name().toString(),
+              OptionalLong.empty()));
+    }
+    queue = queueId;
   }
 
   private void onRefused(Refusal why) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Fjm2Url;
@@ -45,10 +46,13 @@ public final class Link {
   public enum Stake {
     /** A failure is only logged. */
     NONE,
+    /** It is a NON_PERSISTENT message of a topic, whose loss is counted. */
+    COPY,
     /** It is a send that has returned, so the next send or the close reports a failure. */
     PROMISED
   }
 
+  private static final long COPY_PATIENCE_NS = SECONDS.toNanos(10);
   private static final long TICK_NS = MILLISECONDS.toNanos(25);
   private static final long POLL_NS = MICROSECONDS.toNanos(250);
   private static final long AWAKE_NS = MICROSECONDS.toNanos(400);
@@ -64,6 +68,9 @@ public final class Link {
   final Bus bus;
   final int prefetchBytes;
   final Map<Long, Feed> feeds = new LinkedHashMap<>();
+
+  /** How far the store's clock is ahead of ours. Delay on the way makes it seem less. */
+  long storeClockLeadMs;
 
   private final long patienceNs;
   private final Consumer<BusException> onFault;
@@ -159,7 +166,7 @@ public final class Link {
       require(() -> unconfirmed.hasRoom() || tether.isAway(), deadlineNs());
     }
     if (!unconfirmed.hasRoom()) {
-      unconfirmed.onLost("The store is out of reach.");
+      unconfirmed.onLost(1, "The store is out of reach.");
     }
     return unconfirmed.hasRoom();
   }
@@ -188,22 +195,22 @@ public final class Link {
   public synchronized void close() throws BusException {
     flushAcknowledgements();
     long deadlineNs = deadlineNs();
-    awaitQuietly(() -> unconfirmed.promised() == 0, deadlineNs);
+    long copiesDueNs = System.nanoTime() + Math.min(patienceNs, COPY_PATIENCE_NS);
+    awaitQuietly(() -> unconfirmed.count(Stake.PROMISED) == 0, deadlineNs);
+    awaitQuietly(() -> unconfirmed.count(Stake.COPY) == 0, copiesDueNs);
     awaitQuietly(() -> unconfirmed.isEmpty() || tether.isInTouch() || tether.isAway(), deadlineNs);
     ping(0, deadlineNs - System.nanoTime());
     send(new byte[] {Protocol.BYE});
     end();
+    unconfirmed.onLost(unconfirmed.count(Stake.COPY), "The store was out of reach at the close.");
     unconfirmed.report();
-    if (unconfirmed.promised() > 0) {
+    if (unconfirmed.count(Stake.PROMISED) > 0) {
       bus.counters().increment(Counter.UNCONFIRMED_CLOSES);
       throw new BusException(
           BusException.Reason.UNCONFIRMED,
           "Closed, but the store has not confirmed the last "
-              + unconfirmed.promised()
+              + unconfirmed.count(Stake.PROMISED)
               + " sends: check that it is running and reachable.");
-    }
-    if (!unconfirmed.isEmpty()) {
-      unconfirmed.onLost("The connection closed while the store was out of reach.");
     }
   }
 
@@ -381,6 +388,7 @@ public final class Link {
         }
       } else if (channel != null && channel.token == Channel.tokenOf(message)) {
         tether.onHeard();
+        storeClockLeadMs = message.timestamp() - System.currentTimeMillis();
         ByteReader events = channel.receive(message);
         while (events != null && events.remaining() > 0) {
           onEvent(events.readByte(), events);

@@ -20,8 +20,8 @@ final class Prefetch {
   private static final long HALF_WINDOW_NS = MILLISECONDS.toNanos(50);
 
   record Entry(long key, Envelope message, int bytes, long expiresAt) {
-    boolean hasExpired() {
-      return expiresAt != Long.MAX_VALUE && expiresAt <= System.currentTimeMillis();
+    boolean hasExpired(long clockLeadMs) {
+      return expiresAt != Long.MAX_VALUE && expiresAt <= System.currentTimeMillis() + clockLeadMs;
     }
   }
 

@@ -10,6 +10,8 @@ import io.fjm2.store.wire.Outcomes;
 import io.fjm2.store.wire.Refusal;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,7 +39,7 @@ final class Unconfirmed {
   private final Counters counters;
   private long lastNumber;
   private long bytes;
-  private int promised;
+  private final Map<Link.Stake, Integer> counts = new EnumMap<>(Link.Stake.class);
   private long warnedAtNs = System.nanoTime() - WARNING_INTERVAL_NS;
   private @Nullable BusException unreported;
 
@@ -53,9 +55,8 @@ final class Unconfirmed {
     return bytes < WINDOW_BYTES;
   }
 
-  /** Returns how many are sends that have returned without waiting. */
-  int promised() {
-    return promised;
+  int count(Link.Stake stake) {
+    return counts.getOrDefault(stake, 0);
   }
 
   /** Returns the number up to which all outcomes are known. */
@@ -76,7 +77,7 @@ final class Unconfirmed {
       awaited.add(new Awaited(outcome, request.subject, deadlineNs));
     }
     bytes += unit.length + OVERHEAD_BYTES;
-    promised += stake == Link.Stake.PROMISED ? 1 : 0;
+    counts.merge(stake, 1, Integer::sum);
     return unit;
   }
 
@@ -88,7 +89,7 @@ final class Unconfirmed {
     while (!pending.isEmpty() && pending.getFirst().number() <= outcomes.decided()) {
       Pending request = pending.removeFirst();
       bytes -= request.bytes().length + OVERHEAD_BYTES;
-      promised -= request.stake() == Link.Stake.PROMISED ? 1 : 0;
+      counts.merge(request.stake(), -1, Integer::sum);
       Refusal refusal = outcomes.takeRefusal(request.number());
       if (refusal != null) {
         onRefused(request, refusal.toException(request.subject()));
@@ -106,17 +107,17 @@ final class Unconfirmed {
       request.outcome().completeExceptionally(cause);
       return;
     }
-    onLost(String.valueOf(cause.getMessage()));
+    onLost(1, String.valueOf(cause.getMessage()));
     if (request.stake() == Link.Stake.PROMISED) {
       unreported = cause;
     }
   }
 
-  /** Counts and logs a message that will not be stored, and whose sender is not waiting to hear. */
-  void onLost(String why) {
-    counters.increment(Counter.LOST_MESSAGES);
+  /** Counts and logs messages that will not be stored, and whose sender is not waiting to hear. */
+  void onLost(int count, String why) {
+    counters.add(Counter.LOST_MESSAGES, count);
     long nowNs = System.nanoTime();
-    if (nowNs - warnedAtNs >= WARNING_INTERVAL_NS) {
+    if (count > 0 && nowNs - warnedAtNs >= WARNING_INTERVAL_NS) {
       warnedAtNs = nowNs;
       LOG.warn("Messages that were sent without waiting are not being stored. {}", why);
     }

@@ -14,11 +14,14 @@ import java.util.Map;
  */
 public final class WantedTopics {
   private static final int MAX_TOPICS = 4096;
+  private static final long FADE_NS = Duration.ofSeconds(10).toNanos();
 
   private static final class Answer {
     final String topic;
     long routesVersion;
     boolean wanted;
+    boolean fading;
+    long fadedAtNs;
 
     Answer(String topic) {
       this.topic = topic;
@@ -41,14 +44,20 @@ public final class WantedTopics {
       last = answers.computeIfAbsent(topic, Answer::new);
     }
     long version = bus.routesVersion();
-    if (last.routesVersion != version) {
-      // A store that has gone will want the same when it is back. It may come or go as we look.
-      boolean wanted = last.wanted && !isSubscribed(Protocol.HELLO_TOPIC);
-      for (String marker : Markers.ofTopic(topic)) {
-        wanted |= isSubscribed(marker);
-      }
-      last.wanted = wanted || (last.wanted && !isSubscribed(Protocol.HELLO_TOPIC));
+    if (last.routesVersion != version || (last.fading && System.nanoTime() - last.fadedAtNs > 0)) {
       last.routesVersion = version;
+      boolean marked = false;
+      for (String marker : Markers.ofTopic(topic)) {
+        marked |= isSubscribed(marker);
+      }
+      // A store that has gone will want the same when it is back, and its markers may come late.
+      boolean unwanted = last.wanted && !marked && isSubscribed(Protocol.HELLO_TOPIC);
+      if (unwanted && !last.fading) {
+        last.fadedAtNs = System.nanoTime() + FADE_NS;
+      }
+      last.wanted =
+          marked || (last.wanted && !(unwanted && System.nanoTime() - last.fadedAtNs > 0));
+      last.fading = unwanted && last.wanted;
     }
     return last.wanted;
   }

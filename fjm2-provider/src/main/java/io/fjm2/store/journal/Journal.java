@@ -65,15 +65,11 @@ public final class Journal implements Closeable {
 
   /** Reads and checks every record, and changes nothing. */
   public void replay(SegmentReader.Sink sink) throws IOException {
-    List<Integer> numbers;
-    try (Stream<Path> files = Files.list(folder)) {
-      numbers =
-          files
-              .map(path -> path.getFileName().toString())
-              .filter(name -> name.matches(Segment.NAME_PATTERN))
-              .map(name -> Integer.valueOf(name.substring(0, name.indexOf('.'))))
-              .sorted()
-              .toList();
+    List<Integer> numbers = numbersOf("journal");
+    for (int newest : numbersOf("newest")) {
+      if (numbers.isEmpty() || numbers.get(numbers.size() - 1) < newest) {
+        throw missing(newest);
+      }
     }
     for (int number : numbers) {
       if (!segments.isEmpty() && number != newest().number + 1) {
@@ -93,6 +89,30 @@ public final class Journal implements Closeable {
         }
       }
       bytes += segment.length;
+    }
+  }
+
+  private List<Integer> numbersOf(String extension) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .map(path -> path.getFileName().toString())
+          .filter(name -> name.matches("\\d{9}\\." + extension))
+          .map(name -> Integer.valueOf(name.substring(0, name.indexOf('.'))))
+          .sorted()
+          .toList();
+    }
+  }
+
+  /** Leaves an empty file named after the newest segment, whose loss nothing else would show. */
+  private void markNewest() {
+    try {
+      List<Integer> older = numbersOf("newest");
+      Files.createFile(Segment.file(folder, newest().number, "newest"));
+      for (int number : older) {
+        Files.delete(Segment.file(folder, number, "newest"));
+      }
+    } catch (IOException e) {
+      LOG.warn("Cannot mark {} as the newest file ({}).", newest().path, e.getMessage());
     }
   }
 
@@ -278,6 +298,7 @@ public final class Journal implements Closeable {
     disk.syncFolder(folder);
     file = FileChannel.open(next.path, WRITE);
     segments.add(next);
+    markNewest();
     bytes += next.length;
     rollAt = (long) next.length + SEGMENT_BYTES;
     zeroedTo = 0;

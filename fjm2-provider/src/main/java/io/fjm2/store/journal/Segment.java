@@ -14,7 +14,6 @@ import java.util.zip.CRC32C;
 public final class Segment {
   static final int HEADER_BYTES = 36;
   static final int RECORD_HEADER_BYTES = 12;
-  static final String NAME_PATTERN = "\\d{9}\\.journal";
 
   private static final long MAGIC = ByteBuffer.wrap("FJM2JRNL".getBytes(UTF_8)).getLong();
   private static final int VERSION = 1;
@@ -32,7 +31,11 @@ public final class Segment {
 
   Segment(Path folder, int number) {
     this.number = number;
-    path = folder.resolve(String.format(Locale.ROOT, "%09d.journal", number));
+    path = file(folder, number, "journal");
+  }
+
+  static Path file(Path folder, int number, String extension) {
+    return folder.resolve(String.format(Locale.ROOT, "%09d.%s", number, extension));
   }
 
   /** Returns the one number that says where a byte of this segment lies in the journal. */

@@ -42,7 +42,9 @@ final class Compactor implements Changes.Visitor, Closeable {
       holdings.writeCounters(journal.batch());
       return true;
     }
-    boolean wasteful = journal.bytes() > 2 * (holdings.heldBytes + Journal.SEGMENT_BYTES);
+    long excess = journal.bytes() - holdings.heldBytes - 2L * Journal.SEGMENT_BYTES;
+    // A full disk cannot wait for half: acknowledgements alone would use up its margin.
+    boolean wasteful = excess > holdings.heldBytes || (excess > 0 && !journal.hasRoomFor(0));
     if ((reader == null && !wasteful) || !journal.hasRoomToMove(oldest.heldBytes + STEP_BYTES)) {
       return false;
     }

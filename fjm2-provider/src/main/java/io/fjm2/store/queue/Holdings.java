@@ -22,6 +22,11 @@ final class Holdings implements Changes.Visitor {
   /** Links that ended without a goodbye are remembered until there are this many. */
   private static final int MAX_LINKS = 1 << 16;
 
+  /** At least what a message takes in a record beside itself, or compaction would never end. */
+  private static final int CHANGE_BYTES = 12;
+
+  private static final int HOLDER_BYTES = 7;
+
   final Map<Long, StoredQueue> byId = new LinkedHashMap<>();
   final Map<QueueName, StoredQueue> byName = new HashMap<>();
   final Subscriptions subscriptions = new Subscriptions();
@@ -115,7 +120,7 @@ final class Holdings implements Changes.Visitor {
           queue.onReady(key);
         }
       }
-      index.setPlace(location, Math.max(1, message.length() / holders.size()));
+      index.setPlace(location, (message.length() + CHANGE_BYTES) / holders.size() + HOLDER_BYTES);
       account(index, 1);
     }
   }
