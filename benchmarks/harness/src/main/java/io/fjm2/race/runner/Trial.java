@@ -170,6 +170,9 @@ final class Trial {
     if (end.deliveries() == start.deliveries() && workload.flows()) {
       throw new TrialFailure("stalled: nothing arrived while it was measured");
     }
+    if (roles.contains(Role.TCP_SINK) && end.sum(Sample.TCP_BYTES) == start.sum(Sample.TCP_BYTES)) {
+      throw new TrialFailure("the TCP flow carried nothing while it was measured");
+    }
     if (end.has(Sample.SLOWLY_RECEIVED) && end.sum(Sample.SLOWLY_RECEIVED) == 0) {
       throw new TrialFailure("the slow consumer got nothing");
     }
