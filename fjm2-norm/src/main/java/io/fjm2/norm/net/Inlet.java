@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -70,7 +71,19 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     this.log = log;
   }
 
-  RecvByteBufAllocator allocator() {
+  /** Begins to read a socket that is registered. Safe for any thread. */
+  void read(UdpSocket socket) {
+    Channel channel = socket.channel();
+    channel
+        .eventLoop()
+        .execute(
+            () -> {
+              channel.pipeline().addLast(this);
+              channel.config().setRecvByteBufAllocator(allocator()).setAutoRead(true);
+            });
+  }
+
+  private RecvByteBufAllocator allocator() {
     return new DefaultMaxMessagesRecvByteBufAllocator(MAX_READS_A_BATCH) {
       @Override
       @SuppressWarnings("deprecation") // Netty's own signature

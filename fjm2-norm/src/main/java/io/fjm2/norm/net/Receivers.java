@@ -2,7 +2,6 @@ package io.fjm2.norm.net;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelException;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
@@ -165,14 +164,7 @@ final class Receivers {
   private void read(int slot) {
     Inlet inlet = slot >= 0 ? multicast : unicast;
     if (inlet != null) {
-      Channel channel = requireNonNull(sockets.get(slot)).channel();
-      channel
-          .eventLoop()
-          .execute(
-              () -> {
-                channel.pipeline().addLast(inlet);
-                channel.config().setRecvByteBufAllocator(inlet.allocator()).setAutoRead(true);
-              });
+      inlet.read(requireNonNull(sockets.get(slot)));
     }
   }
 

@@ -94,13 +94,7 @@ public final class UdpPort {
   /** Begins to read; returns the ticker that polls the handler. */
   public Ticker start(PacketHandler handler, Clock clock) {
     Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
-    Inlet inlet = new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY);
-    Channel channel = socket.channel();
-    loop.execute(
-        () -> {
-          channel.pipeline().addLast(inlet);
-          channel.config().setRecvByteBufAllocator(inlet.allocator()).setAutoRead(true);
-        });
+    new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY).read(socket);
     return ticker;
   }
 
