@@ -93,8 +93,11 @@ final class CongestionWindow {
     long queueNs = roundTrip.queueNs();
     long targetNs = targetNs();
     double ownQueued = window * queueNs / Math.max(1, queueNs + roundTrip.baseNs());
-    if (lossInRound && queueNs > targetNs) {
-      // A full queue explains the loss, which must not be taken for the path's own.
+    boolean overflowing = lossInRound && queueNs > targetNs;
+    if (overflowing
+        && window
+            <= INITIAL) { // A full queue explains the loss, which must not be taken for the path's
+      // own.
       losses.discard();
       return backOffTo(window * BACK_OFF, CROWDED_MINIMUM);
     }
@@ -118,7 +121,9 @@ final class CongestionWindow {
     if (!lossInRound) {
       excessesInARow = 0;
     }
-
+    if (overflowing) {
+      return backOffTo(window * BACK_OFF);
+    }
     if (queueNs > targetNs && ownQueued > QUEUE_SHARE) {
       double excess = ownQueued * (1 - 0.75 * targetNs / queueNs);
       return backOffTo(

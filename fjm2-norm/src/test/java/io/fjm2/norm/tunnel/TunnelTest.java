@@ -248,6 +248,7 @@ class TunnelTest {
     Middlebox box = before(first);
     End dialer = new End("dialer").dial(box.address());
     dialer.reach(first, "one");
+    first.tunnel.close();
     End second = new End("second");
     box.listener = second.address();
     dialer.reach(second, "two");
