@@ -47,6 +47,7 @@ final class Presence {
   private long helloAtNs;
   private long lastHelloNs;
   private int onThisHost;
+  private boolean disagreed;
 
   Presence(NodeContext node, Listener listener) {
     this.node = node;
@@ -98,6 +99,10 @@ final class Presence {
             + ours.against(message.terms())
             + ", so they cannot talk: give every node of the domain the same.";
     if (isListening()) {
+      if (!disagreed) {
+        disagreed = true;
+        node.send(new Control.Hello(false), null); // or it might never learn that we were here
+      }
       node.host.onFault(text);
     } else {
       node.host.warn("terms", text);
