@@ -43,9 +43,6 @@ public final class Lane implements Transmitter.Source {
   private static final int FLOOD_WRITES = 24;
   private static final long FLOOD_NAP_NS = MICROSECONDS.toNanos(50);
 
-  /** With this many messages to a burst, they are small enough for the writer to send it too. */
-  private static final int SMALL_WRITES_A_BURST = 200;
-
   final SpinLock lock = new SpinLock();
   final int index;
 
@@ -71,8 +68,6 @@ public final class Lane implements Transmitter.Source {
 
   /** Sends since the lane last ran dry. */
   private long writes;
-
-  private long writesAtPoll;
 
   /** Whether the lane has run dry, so that the next write must wake it. */
   private boolean asleep = true;
@@ -107,7 +102,6 @@ public final class Lane implements Transmitter.Source {
       if (!any) {
         rest(nowNs);
       }
-      writesAtPoll = writes;
       if (writerWaits && sender.hasAmpleRoom()) {
         writerWaits = false;
         node.host.onProgress();
@@ -121,6 +115,11 @@ public final class Lane implements Transmitter.Source {
   @Override
   public long deadlineNs() {
     return deadlineNs;
+  }
+
+  @Override
+  public boolean hasBurst() {
+    return locked(sender::hasBurst);
   }
 
   public NormSender.Limit limit() {
@@ -195,7 +194,7 @@ public final class Lane implements Transmitter.Source {
     if (end != audience.end) {
       audience.end = end;
       oweRange(audience.members, start);
-      if (writes - writesAtPoll >= SMALL_WRITES_A_BURST && sender.hasBurst()) {
+      if (writes >= FLOOD_WRITES && sender.hasBurst()) {
         need = Need.HELP;
       }
     }

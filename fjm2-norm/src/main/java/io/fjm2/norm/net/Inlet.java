@@ -1,7 +1,5 @@
 package io.fjm2.norm.net;
 
-import static java.util.concurrent.TimeUnit.MICROSECONDS;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
@@ -26,16 +24,15 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   /** More than any datagram that a receiver accepts. */
   private static final int DATAGRAM_BYTES = 17 << 10;
 
-  private static final int MAX_READS_A_BATCH = 48;
-  private static final int MAX_DATAGRAMS_A_BATCH = 128;
+  /** NIO does all the reads of a batch before it passes on any, so each needs a buffer. */
+  private static final int NIO_BATCH = 48;
 
-  /** Datagrams this long, this many in a row, mean that a sender has more queued. */
-  private static final int STREAMING_RUN = 32;
+  /** Netty counts each datagram of a burst. */
+  private static final int EPOLL_BATCH = 1024;
 
-  private static final int FULL_BYTES = 1200;
-  private static final int SHORT_BATCH = 32;
+  private static final int DATAGRAMS_A_POLL = 256;
+
   private static final int ROUND_DATAGRAMS = 4;
-  private static final long NAP_NS = MICROSECONDS.toNanos(100);
 
   private final PacketHandler handler;
   private final Ticker ticker;
@@ -44,9 +41,10 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   private final ThrottledLog log;
   private final ByteBuf[] buffers;
   private final ByteBuffer datagram;
+  private final int maxBatch;
+  private final Naps naps;
   private int reads;
   private int batch;
-  private int run;
   private long nowNs;
 
   Inlet(
@@ -55,10 +53,12 @@ final class Inlet extends ChannelInboundHandlerAdapter {
       BusyWait waiting,
       Clock clock,
       ThrottledLog log,
-      boolean readsBursts) {
-    // Epoll passes on each read before the next; NIO first does all the reads of a batch.
+      boolean readsBursts,
+      int grantedBufferBytes) {
+    maxBatch = readsBursts ? EPOLL_BATCH : NIO_BATCH;
+    naps = new Naps(maxBatch, grantedBufferBytes);
     int size = readsBursts ? BURST_BYTES : DATAGRAM_BYTES;
-    buffers = new ByteBuf[readsBursts ? 1 : MAX_READS_A_BATCH];
+    buffers = new ByteBuf[readsBursts ? 1 : NIO_BATCH];
     Arrays.setAll(
         buffers,
         unused ->
@@ -84,7 +84,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
   }
 
   private RecvByteBufAllocator allocator() {
-    return new DefaultMaxMessagesRecvByteBufAllocator(MAX_READS_A_BATCH) {
+    return new DefaultMaxMessagesRecvByteBufAllocator(maxBatch) {
       @Override
       @SuppressWarnings("deprecation") // Netty's own signature
       public Handle newHandle() {
@@ -109,23 +109,19 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     ByteBuf content = packet.content();
     int length = content.readableBytes();
     content.getBytes(content.readerIndex(), datagram.array(), 0, length);
-    if (batch % MAX_DATAGRAMS_A_BATCH == 0 || length < FULL_BYTES) {
+    if (batch % DATAGRAMS_A_POLL == 0 || length < Naps.FULL_BYTES) {
       nowNs = clock.nanoTime();
     }
     handler.onDatagram(datagram.clear().limit(length), packet.sender(), nowNs);
-    run =
-        length >= FULL_BYTES
-            ? Math.min(2 * STREAMING_RUN, run + 1)
-            : Math.max(0, run - STREAMING_RUN / 4);
-    if (++batch % MAX_DATAGRAMS_A_BATCH == 0) {
+    naps.onDatagram(length);
+    if (++batch % DATAGRAMS_A_POLL == 0) {
       ticker.tick();
     }
   }
 
   @Override
   public void channelReadComplete(ChannelHandlerContext context) {
-    boolean nap =
-        batch > 0 && batch < SHORT_BATCH && run > STREAMING_RUN && datagram.limit() >= FULL_BYTES;
+    long napNs = naps.afterBatch(batch);
     boolean round = batch > 0 && batch <= ROUND_DATAGRAMS && handler.endsRound(datagram);
     batch = 0;
     reads = 0;
@@ -133,9 +129,8 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     if (round) {
       waiting.onRound();
     }
-    if (nap && !waiting.isSpinning()) {
-      // Waking us for each datagram of a stream costs its sender more than the datagram does.
-      LockSupport.parkNanos(NAP_NS);
+    if (napNs > 0 && !waiting.isSpinning()) {
+      LockSupport.parkNanos(napNs);
     }
   }
 

@@ -17,13 +17,23 @@ public final class Transmitter {
 
     /** Returns when to poll again, after a poll that gave nothing. */
     long deadlineNs();
+
+    /** Says whether a poll would give a whole burst. */
+    default boolean hasBurst() {
+      return false;
+    }
   }
 
   /** A thread that comes back sooner than this has a flow, whose messages should share packets. */
   private static final long DIRECT_GAP_NS = MICROSECONDS.toNanos(5);
 
   /** How long the thread leaves the sending to a publisher that has just helped. */
-  private static final long HELPED_NS = MICROSECONDS.toNanos(200);
+  private static final long MIN_HELPED_NS = MICROSECONDS.toNanos(200);
+
+  private static final long MAX_HELPED_NS = MICROSECONDS.toNanos(1000);
+
+  /** More than one publisher can have queued, so only those of other threads meet this limit. */
+  private static final int MAX_HELPED_BURSTS = 32;
 
   private static final long ATTENTIVE_NS = MICROSECONDS.toNanos(400);
   private static final boolean FEW_CORES = Runtime.getRuntime().availableProcessors() <= 2;
@@ -40,7 +50,11 @@ public final class Transmitter {
       new Datagrams(ByteBuffer.allocateDirect(2 * Datagrams.MAX_BURST_BYTES));
   private volatile boolean stopped;
   private volatile long lastBusyNs;
+  private volatile long helpedSinceNs;
   private volatile long helpedUntilNs;
+
+  /** Whether the thread is leaving the sending to a publisher, and will poll after that unasked. */
+  private volatile boolean standingBy;
 
   /** Guarded by {@link #turn}. */
   private long parkedUntilNs;
@@ -55,7 +69,9 @@ public final class Transmitter {
   }
 
   public void wake() {
-    LockSupport.unpark(thread);
+    if (!standingBy) {
+      LockSupport.unpark(thread);
+    }
   }
 
   /** Sends what is ready from the calling thread, if the sender has been idle; or else wakes it. */
@@ -77,15 +93,21 @@ public final class Transmitter {
   }
 
   /**
-   * Sends one burst from a thread that is flooding the sender with small messages. With only two
-   * cores, the other is needed by receivers, and passing the bytes to it costs more than sending
-   * them from this one.
+   * Sends whole bursts from a thread that is flooding the sender. With only two cores, the other is
+   * needed by receivers, and passing the bytes to it costs more than sending them from this one.
    */
   public void help() {
-    if (FEW_CORES && outlet.canSegment() && turn.tryLock()) {
+    if (!FEW_CORES || !outlet.canSegment()) {
+      return;
+    }
+    noteHelp();
+    if (turn.tryLock()) {
       try {
-        if (sendOnce()) {
-          helpedUntilNs = clock.nanoTime() + HELPED_NS;
+        for (int left = MAX_HELPED_BURSTS; left > 0 && sendOnce(); left--) {
+          noteHelp();
+          if (!source.hasBurst()) {
+            break;
+          }
         }
       } finally {
         turn.unlock();
@@ -96,33 +118,59 @@ public final class Transmitter {
   /** Ends the thread and waits for it. */
   public void stop() throws InterruptedException {
     stopped = true;
-    wake();
+    LockSupport.unpark(thread);
     thread.join();
+  }
+
+  /**
+   * Each look by the thread interrupts the flood, but its tail waits for one: so long floods get
+   * fewer.
+   */
+  private void noteHelp() {
+    long nowNs = clock.nanoTime();
+    if (nowNs - helpedUntilNs > MAX_HELPED_NS) {
+      helpedSinceNs = nowNs;
+    }
+    helpedUntilNs = nowNs + Math.min(MAX_HELPED_NS, MIN_HELPED_NS + (nowNs - helpedSinceNs) / 16);
   }
 
   private void run() {
     while (!stopped) {
-      long deadlineNs;
-      turn.lock();
-      try {
-        while (!stopped && sendOnce()) {
-          lastBusyNs = clock.nanoTime();
-        }
-        long nowNs = clock.nanoTime();
-        // While others send directly, come back unasked, so that they need not wake us for a timer.
-        deadlineNs =
-            Math.min(
-                source.deadlineNs(),
-                nowNs - lastBusyNs < ATTENTIVE_NS ? nowNs + ATTENTIVE_NS : Long.MAX_VALUE);
-        parkedUntilNs = deadlineNs;
-      } finally {
-        turn.unlock();
-      }
+      long deadlineNs = sendAll();
       LockSupport.parkNanos(deadlineNs - clock.nanoTime());
-      while (!stopped && clock.nanoTime() < helpedUntilNs) {
-        LockSupport.parkNanos(helpedUntilNs - clock.nanoTime());
-      }
+      standBy();
     }
+  }
+
+  /** Sends until there is nothing more, or a publisher takes over; returns when to come back. */
+  private long sendAll() {
+    turn.lock();
+    try {
+      while (!stopped && sendOnce()) {
+        lastBusyNs = clock.nanoTime();
+        if (lastBusyNs < helpedUntilNs) {
+          parkedUntilNs = 0;
+          return 0;
+        }
+      }
+      long nowNs = clock.nanoTime();
+      // While others send directly, come back unasked, so that they need not wake us for a timer.
+      parkedUntilNs =
+          Math.min(
+              source.deadlineNs(),
+              nowNs - lastBusyNs < ATTENTIVE_NS ? nowNs + ATTENTIVE_NS : Long.MAX_VALUE);
+      return parkedUntilNs;
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private void standBy() {
+    while (!stopped && clock.nanoTime() < helpedUntilNs) {
+      standingBy = true;
+      LockSupport.parkNanos(helpedUntilNs - clock.nanoTime());
+    }
+    standingBy = false;
   }
 
   private boolean sendOnce() {

@@ -94,7 +94,8 @@ public final class UdpPort {
   /** Begins to read; returns the ticker that polls the handler. */
   public Ticker start(PacketHandler handler, Clock clock) {
     Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
-    new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY).read(socket);
+    new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY, grantedBuffer)
+        .read(socket);
     return ticker;
   }
 

@@ -92,11 +92,12 @@ public final class UdpTransport {
     PacketHandler unicast = guard.before(inner, false);
     Ticker ticker = new Ticker(loop.next(), clock, unicast::poll);
     boolean bursts = factory != NioSocket.FACTORY;
-    Inlet forUnicast = new Inlet(unicast, ticker, waiting, clock, log, bursts);
+    Inlet forUnicast = new Inlet(unicast, ticker, waiting, clock, log, bursts, grantedBuffer);
     sockets.start(
         forUnicast,
         settings.isMulticast()
-            ? new Inlet(guard.before(inner, true), ticker, waiting, clock, log, bursts)
+            ? new Inlet(
+                guard.before(inner, true), ticker, waiting, clock, log, bursts, grantedBuffer)
             : forUnicast);
     ticker.wake();
     return ticker;

@@ -32,6 +32,9 @@ public final class Sender {
   private static final long IDS_PER_RANGE = 1L << 32;
   private static final int MAX_KEPT_BYTES = 1 << 16;
 
+  /** Keeps it young: under G1, storing a new body in an old object costs a memory fence. */
+  private static final int SENDS_PER_OUTGOING = 256;
+
   private final Fjm2Session session;
   private final Bus bus;
   private final Origin origin;
@@ -144,7 +147,8 @@ public final class Sender {
       return confirmation;
     } finally {
       if (out.size() > MAX_KEPT_BYTES) {
-        releaseBuffers();
+        renewOutgoing();
+        scratch = new ByteWriter();
       }
     }
   }
@@ -154,6 +158,9 @@ public final class Sender {
     if (nextId == idLimit) {
       nextId = bus.newIdRange();
       idLimit = nextId + IDS_PER_RANGE;
+    }
+    if (nextId % SENDS_PER_OUTGOING == 0) {
+      renewOutgoing();
     }
     Outgoing out = outgoing;
     message.encode(out, scratch);
@@ -171,11 +178,10 @@ public final class Sender {
     return out;
   }
 
-  private void releaseBuffers() {
+  private void renewOutgoing() {
     Outgoing fresh = new Outgoing();
     fresh.localSender = outgoing.localSender;
     outgoing = fresh;
-    scratch = new ByteWriter();
   }
 
   private void checkExists(Fjm2Destination temporary) throws JMSException, BusException {
