@@ -278,9 +278,7 @@ public final class Bus {
       return;
     }
     CompletableFuture<?> all =
-        CompletableFuture.allOf(
-                awaited.stream().map(Audience::drain).toArray(CompletableFuture[]::new))
-            .whenComplete((unused, failure) -> node.progress.fire());
+        Audience.allOf(awaited.stream().map(Audience::drain), node.progress::fire);
     node.awaitQuietly(all::isDone, Math.max(Node.DRAIN_LIMIT_NS, sendTimeout.toNanos()));
     List<String> unconfirmed =
         awaited.stream()

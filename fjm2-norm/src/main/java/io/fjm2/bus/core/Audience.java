@@ -4,6 +4,7 @@ import io.fjm2.norm.sender.Member;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The nodes that want some topics of one lane, and the sends that await their confirmation. */
 public final class Audience {
@@ -44,6 +45,16 @@ public final class Audience {
     this.nodes = nodes;
     this.members = members;
     relayed = nodes.stream().anyMatch(node -> node.peer.relaying);
+  }
+
+  /** Returns a future for all these confirmations, which is done by the time {@code wake} runs. */
+  @SuppressWarnings("FutureReturnValueIgnored") // that one is done only after the waiter has looked
+  public static CompletableFuture<Void> allOf(
+      Stream<CompletableFuture<Void>> confirmations, Runnable wake) {
+    CompletableFuture<Void> all =
+        CompletableFuture.allOf(confirmations.toArray(CompletableFuture[]::new));
+    all.whenComplete((unused, failure) -> wake.run());
+    return all;
   }
 
   /** Returns a future for the confirmation of everything that they have been sent. */

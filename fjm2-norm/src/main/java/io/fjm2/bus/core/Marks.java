@@ -67,10 +67,10 @@ final class Marks {
   long poll(long nowNs) {
     if (newest > awaited && waits.size() < MAX_WAITS) {
       awaited = newest;
-      CompletableFuture<?> all =
-          CompletableFuture.allOf(
-              written.stream().map(Audience::drainLater).toArray(CompletableFuture[]::new));
-      waits.addLast(new Wait(awaited, all.whenComplete((unused, failure) -> node.host.wakeNode())));
+      waits.addLast(
+          new Wait(
+              awaited,
+              Audience.allOf(written.stream().map(Audience::drainLater), node.host::wakeNode)));
       written.clear();
       lastWritten = null;
     }
