@@ -94,10 +94,8 @@ final class CongestionWindow {
     long targetNs = targetNs();
     double ownQueued = window * queueNs / Math.max(1, queueNs + roundTrip.baseNs());
     boolean overflowing = lossInRound && queueNs > targetNs;
-    if (overflowing
-        && window
-            <= INITIAL) { // A full queue explains the loss, which must not be taken for the path's
-      // own.
+    if (overflowing && window <= INITIAL) {
+      // A full queue explains the loss, which must not be taken for the path's own.
       losses.discard();
       return backOffTo(window * BACK_OFF, CROWDED_MINIMUM);
     }

@@ -17,6 +17,7 @@ final class FlushSchedule {
   private static final long MIN_RETRY_NS = MICROSECONDS.toNanos(400);
   private static final long MAX_RETRY_NS = MILLISECONDS.toNanos(100);
   private static final int QUICK_RETRIES = 4;
+  private static final int CROWD = 64;
 
   private final Members members;
   private final Transmissions transmissions;
@@ -58,6 +59,12 @@ final class FlushSchedule {
   }
 
   long dueNs(long sent, long unsent) {
+    long dueNs = wantedAtNs(sent, unsent);
+    // Every member answers each flush, so in a crowd one round of ACKs must drain before the next.
+    return members.all.size() > CROWD ? Math.max(dueNs, lastFlushNs + members.grttNs) : dueNs;
+  }
+
+  private long wantedAtNs(long sent, long unsent) {
     long unflushed = transmissions.count() - flushedCount;
     boolean urgent = flushedPosition < urgentThrough && urgentThrough <= sent;
     boolean windowNeedsIt =

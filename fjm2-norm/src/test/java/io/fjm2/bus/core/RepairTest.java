@@ -154,6 +154,18 @@ class RepairTest {
   }
 
   @Test
+  void aCrowdIsAskedForAcksOnceARoundTrip() {
+    Simulator simulator = new Simulator(3);
+    SimNode publisher = new SimNode(simulator);
+    List<SimNode.Subscriber> all = subscribers(simulator, 70, 0);
+    publisher.link.bitsPerSecond = 1_000_000_000;
+    publisher.saturate("t", ONE_PACKET, Style.PLAIN);
+    simulator.runUntil(() -> all.get(0).count >= 2000, SECOND);
+
+    assertThat(total(all, Counter.ACKS_SENT)).isLessThan(publisher.counters.get(Counter.DATA_SENT));
+  }
+
+  @Test
   void paritySentAheadOfLossSavesMostNacks() {
     assertThat(nacksAtOnePercentLoss(4)).isLessThan(nacksAtOnePercentLoss(0) / 2);
   }
