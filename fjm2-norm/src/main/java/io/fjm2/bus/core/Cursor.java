@@ -50,8 +50,11 @@ final class Cursor {
     private int from;
     private int to;
 
+    @SuppressWarnings("ReferenceEquality") // spares a store, which under G1 costs a memory fence
     Key set(byte[] source, int offset, int length) {
-      bytes = source;
+      if (bytes != source) {
+        bytes = source;
+      }
       from = offset;
       to = offset + length;
       return this;

@@ -43,6 +43,9 @@ public final class Lane implements Transmitter.Source {
   private static final int FLOOD_WRITES = 24;
   private static final long FLOOD_NAP_NS = MICROSECONDS.toNanos(50);
 
+  /** A longer message takes its writer so long to make that the lane's thread had better send. */
+  private static final int MAX_HELPED_SEGMENTS = 128;
+
   final SpinLock lock = new SpinLock();
   final int index;
 
@@ -194,7 +197,7 @@ public final class Lane implements Transmitter.Source {
     if (end != audience.end) {
       audience.end = end;
       oweRange(audience.members, start);
-      if (writes >= FLOOD_WRITES && sender.hasBurst()) {
+      if (writes >= FLOOD_WRITES && end - start <= MAX_HELPED_SEGMENTS && sender.hasBurst()) {
         need = Need.HELP;
       }
     }

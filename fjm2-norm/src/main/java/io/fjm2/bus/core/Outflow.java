@@ -30,7 +30,6 @@ public final class Outflow {
   private final @Nullable Inbox ownInbox;
   private final Consumer<Audience> onAudience;
   private final Runnable startSending;
-  private @Nullable TopicState lastTopic;
   private @Nullable Audience lastAudience;
   private @Nullable String obstacle;
   private boolean audienceChanged;
@@ -79,7 +78,7 @@ public final class Outflow {
    */
   public @Nullable CompletableFuture<Void> trySend(
       String topic, Outgoing message, boolean confirm) {
-    TopicState state = find(topic);
+    TopicState state = publishing.topics.find(topic);
     Lane lane =
         publishing.lane(state == null ? groupOf(topic) : state.group, message.style.priority());
     Route route = state == null ? null : state.routes[lane.slot];
@@ -259,18 +258,9 @@ public final class Outflow {
     return Groups.of(topic, node.settings.terms().groups());
   }
 
-  private @Nullable TopicState find(String topic) {
-    TopicState state = lastTopic;
-    if (state == null || !state.name.equals(topic)) {
-      state = publishing.topics.find(topic);
-      lastTopic = state;
-    }
-    return state;
-  }
-
   /** Needs both locks. */
   private Route route(String topic, Lane lane) {
-    TopicState known = find(topic);
+    TopicState known = publishing.topics.find(topic);
     Route route = known == null ? null : known.routes[lane.slot];
     if (route != null && route.version() == node.routesVersion()) {
       return route;
@@ -288,7 +278,6 @@ public final class Outflow {
     Audience audience = lane.audience(wanted.stream().map(interest -> interest.owner));
     route = new Route(node.routesVersion(), state, audience, router.match(topic), hold);
     state.routes[lane.slot] = route;
-    lastTopic = state;
     return route;
   }
 

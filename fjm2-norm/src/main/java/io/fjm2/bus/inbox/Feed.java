@@ -28,6 +28,10 @@ final class Feed {
   final LocalInterest interest;
   final SubscriptionSettings settings;
   boolean full;
+
+  /** Whether the backlog was full after the last hand-over. */
+  boolean filledBacklog;
+
   boolean seenExpiring;
   boolean removed;
 
@@ -70,12 +74,12 @@ final class Feed {
     batch.add(message);
   }
 
-  /** Hands over what has been offered; returns whether the backlog is full. */
-  boolean handOver() {
+  /** Hands over what has been offered. Needs the inbox's lock too. */
+  void handOver() {
     Batch chain = requireNonNull(first);
     first = null;
     last = null;
-    return !removed && subscription.accept(chain);
+    filledBacklog = !removed && subscription.accept(chain);
   }
 
   void reportDrops() {

@@ -91,11 +91,29 @@ public final class Router {
 
   /** Makes what has been offered visible to consumers, and wakes them. */
   public void handOver() {
+    for (int next = 0; next < staged.size(); ) {
+      next = handOverRun(next);
+    }
     for (int i = 0; i < staged.size(); i++) {
       Feed feed = staged.get(i);
-      setFull(feed, feed.handOver());
+      setFull(feed, feed.filledBacklog);
     }
     staged.clear();
+  }
+
+  /** Hands over staged feeds while they share an inbox, with one wake-up; returns the next one. */
+  private int handOverRun(int first) {
+    Inbox inbox = staged.get(first).subscription.inbox;
+    int next = first;
+    inbox.lock.lock();
+    try {
+      while (next < staged.size() && staged.get(next).subscription.inbox == inbox) {
+        staged.get(next++).handOver();
+      }
+    } finally {
+      inbox.unlockAndWake();
+    }
+    return next;
   }
 
   /** Lets expiry relieve the full backlogs, and reports what they have dropped. */

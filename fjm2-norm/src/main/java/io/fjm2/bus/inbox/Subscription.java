@@ -95,30 +95,25 @@ public final class Subscription {
         });
   }
 
-  /** Takes a chain of batches from the feed; returns whether the backlog is now full. */
+  /** Takes a chain of batches, under the inbox's lock; returns whether the backlog is now full. */
   boolean accept(Batch first) {
-    inbox.lock.lock();
-    try {
-      if (first.count == 1
-          && first.peek().style().persistent()
-          && first.peek().localSender() == null) {
-        inbox.expectRounds();
-      }
-      Batch batch = first;
-      while (batch != null) {
-        Batch following = batch.next;
-        batch.next = null;
-        backlog.add(batch);
-        batch = following;
-      }
-      if (!full && backlog.bytes() >= maxBacklog) {
-        full = !makeRoom();
-      }
-      inbox.onChanged(this);
-      return full;
-    } finally {
-      inbox.unlockAndWake();
+    if (first.count == 1
+        && first.peek().style().persistent()
+        && first.peek().localSender() == null) {
+      inbox.expectRounds();
     }
+    Batch batch = first;
+    while (batch != null) {
+      Batch following = batch.next;
+      batch.next = null;
+      backlog.add(batch);
+      batch = following;
+    }
+    if (!full && backlog.bytes() >= maxBacklog) {
+      full = !makeRoom();
+    }
+    inbox.onChanged(this);
+    return full;
   }
 
   /** Drops what has expired from a backlog that was full; returns whether it still is. */
