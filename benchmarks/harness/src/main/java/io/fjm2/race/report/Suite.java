@@ -57,7 +57,7 @@ public enum Suite {
       Figure.RATE),
   SIMULATED(
       "Up to 1,000 nodes, simulated",
-      "Simulated: FJM2's protocol code in virtual time, with no sockets and no cost for computing. Each node takes in 10 Mbit/s, and the rate is that of delivering 3,000 messages of 1,000 B to each subscriber. Publishers do not hear each other, nor subscribers each other's announcements, which flatters large groups."),
+      "Simulated: FJM2's protocol code in virtual time, with no sockets and no cost for computing. Each node takes in what its `link` carries, and the rate is that of delivering 3,000 messages of 1,000 B to each subscriber. Publishers do not hear each other, nor subscribers each other's announcements, which flatters large groups."),
   STUER(
       "Packets for each message, simulated",
       "Simulated: the experiment of Stuer et al. (2003), at 30 messages a second of 1 and of 10 packets, with loss both ways. Data, repairs and NACKs stand beside their model of an ideal protocol; flushes, probes and ACKs come on top."),

@@ -33,7 +33,7 @@ class PlanTest {
   void aChosenContenderRunsOnceWithItsOwnWarmUp() throws IOException {
     assertThat(Plan.heats(List.of("latency"), Map.of("contenders", "aeron,artemis")))
         .map(heat -> heat.entrant().label() + " " + heat.minWarmup().toSeconds())
-        .containsExactly("aeron 4", "artemis 8");
+        .containsExactly("aeron 5", "artemis 8");
   }
 
   @Test
