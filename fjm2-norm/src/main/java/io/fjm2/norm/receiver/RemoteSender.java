@@ -78,7 +78,10 @@ final class RemoteSender {
   void onPacket(NormPacket packet, InetSocketAddress from, long nowNs) {
     source = from;
     heardAtNs = nowNs;
-    unansweredNacks = 0;
+    if (unansweredNacks > 0) {
+      unansweredNacks = 0;
+      retryAtNs = Math.min(retryAtNs, nowNs + holdOffNs());
+    }
     grttNs = Math.min(MAX_GRTT_NS, Quantized.rttNs(packet.grttCode));
     backoffFactor = packet.backoffFactor;
     groupSizeCode = packet.groupSizeCode;
@@ -215,18 +218,20 @@ final class RemoteSender {
     }
     int segmentSize = objects.segmentSize();
     boolean preferParity = Quantized.groupSize(groupSizeCode) > SMALL_GROUP;
-    long holdUntilNs = nowNs + (holdOffNs() << (unansweredNacks / 2));
     needs.begin(
         segmentSize,
         context.socketWindow(segmentSize),
         preferParity,
         objects.isProven(),
-        holdUntilNs,
+        nowNs + holdOffNs(),
         nowNs);
     objects.ask(needs, nackThroughId, nackThroughPosition);
     boolean widened =
         objects.newestId() != nackThroughId || objects.askable() != nackThroughPosition;
-    retryAtNs = widened ? nowNs : needs.retryAtNs;
+    // The timer backs off, and not the holes: they must be asked for once the sender is heard
+    // again.
+    long backOffNs = (holdOffNs() << (unansweredNacks / 2)) - holdOffNs();
+    retryAtNs = widened ? nowNs : Math.max(needs.retryAtNs, nowNs + backOffNs);
     if (context.requests.isEmpty()) {
       context.counters.add(Counter.NACKS_SUPPRESSED, overheard && objects.isLacking() ? 1 : 0);
       return false;
