@@ -77,8 +77,8 @@ public final class Member {
     return rate;
   }
 
-  /** Updates its clocks, given how far the sender has got. */
-  void observe(long sent, long transmissions, long nowNs) {
+  /** Updates its clocks, given how far the sender has got and how long repairs may take. */
+  void observe(long sent, long transmissions, long repairingNs, long nowNs) {
     if (!waiting) {
       progressAtNs = nowNs;
     }
@@ -86,7 +86,7 @@ public final class Member {
       heard = transmissions; // what was meant for others is not its burden
     }
     waiting = owed.first() < sent;
-    paused = stalledNs(nowNs) > SHORT_SILENCE_NS + 4 * roundTrip.smoothedNs();
+    paused = stalledNs(nowNs) > SHORT_SILENCE_NS + 4 * roundTrip.smoothedNs() + repairingNs;
   }
 
   boolean isWaiting() {

@@ -1,6 +1,7 @@
 package io.fjm2.norm.sender;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counters;
 import io.netty.util.collection.IntObjectHashMap;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Members {
   private static final int MAX_MEMBERS = 4096;
   private static final long MIN_GRTT_NS = MICROSECONDS.toNanos(50);
+  private static final long REPAIR_ROUNDS = 3;
+  private static final long MAX_REPAIRING_NS = SECONDS.toNanos(3);
 
   final List<Member> all = new ArrayList<>();
 
@@ -68,11 +71,13 @@ final class Members {
     waiting = 0;
     paused = 0;
     narrowest = null;
+    // A round of repair takes about 3 K round trips, and a member that awaits one is not paused.
+    long repairingNs = Math.min(MAX_REPAIRING_NS, REPAIR_ROUNDS * 3 * backoffFactor() * grttNs);
     long longestNs = 0;
     long pausedCredit = Long.MIN_VALUE;
     for (int i = 0; i < all.size(); i++) {
       Member member = all.get(i);
-      member.observe(sent, transmissions, nowNs);
+      member.observe(sent, transmissions, repairingNs, nowNs);
       waiting += member.isWaiting() ? 1 : 0;
       if (member.paused) {
         paused++;
