@@ -14,7 +14,7 @@ final class Naps {
   /** So many full datagrams in a row mean that a sender has more queued. */
   private static final int STREAM_DATAGRAMS = 32;
 
-  /** Large messages that each await an answer never add up to this, and so are not held up. */
+  /** Messages of up to about 350 kB that each await an answer never add up to this. */
   private static final int FLOOD_DATAGRAMS = 1024;
 
   private static final int SHORT_BATCH = 32;

@@ -32,7 +32,7 @@ public final class Transmitter {
 
   private static final long MAX_HELPED_NS = MICROSECONDS.toNanos(1000);
 
-  /** More than one publisher can have queued, so only those of other threads meet this limit. */
+  /** More than a full queue: it only ends a turn that other threads keep feeding. */
   private static final int MAX_HELPED_BURSTS = 32;
 
   private static final long ATTENTIVE_NS = MICROSECONDS.toNanos(400);

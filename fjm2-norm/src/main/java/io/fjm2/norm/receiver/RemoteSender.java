@@ -228,8 +228,7 @@ final class RemoteSender {
     objects.ask(needs, nackThroughId, nackThroughPosition);
     boolean widened =
         objects.newestId() != nackThroughId || objects.askable() != nackThroughPosition;
-    // The timer backs off, and not the holes: they must be asked for once the sender is heard
-    // again.
+    // The timer backs off, and not the holes: they are due as soon as the sender is heard.
     long backOffNs = (holdOffNs() << (unansweredNacks / 2)) - holdOffNs();
     retryAtNs = widened ? nowNs : Math.max(needs.retryAtNs, nowNs + backOffNs);
     if (context.requests.isEmpty()) {
