@@ -123,8 +123,15 @@ public final class Checkup {
       transport.start(evidence, new Clock());
       for (long startNs = System.nanoTime(); goesOn(startNs, timeNs); ) {
         ears.sendBeacons(transport.localAddress().getPort());
-        sendProbes();
-        ears.hearUntil(System.nanoTime() + ROUND_NS);
+        probeWays();
+        // One size at a time, the longest first: a burst of them would overflow a small socket
+        // buffer, and that loss would pass for a small MTU.
+        for (int size : mtus.descendingKeySet()) {
+          if (!evidence.hasAnsweredAll(size)) {
+            probe(null, multicast, size);
+          }
+          ears.hearUntil(System.nanoTime() + ROUND_NS / mtus.size());
+        }
       }
     }
   }
@@ -137,7 +144,7 @@ public final class Checkup {
   }
 
   /** Each way out is tried with each way back, so that any one that is blocked shows. */
-  private void sendProbes() {
+  private void probeWays() {
     probe(null, false, Evidence.QUESTION_BYTES);
     if (multicast) {
       probe(null, true, Evidence.QUESTION_BYTES);
@@ -145,9 +152,6 @@ public final class Checkup {
         probe(address, false, Evidence.QUESTION_BYTES);
         probe(address, true, Evidence.QUESTION_BYTES);
       }
-    }
-    if (!evidence.hasAnsweredAll(transport.datagramSize())) {
-      mtus.keySet().forEach(size -> probe(null, multicast, size));
     }
   }
 
