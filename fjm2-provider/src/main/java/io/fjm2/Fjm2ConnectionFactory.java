@@ -203,7 +203,9 @@ public final class Fjm2ConnectionFactory
         failure = failure == null ? e : failure;
       }
     }
-    store.release();
+    if (connections.isEmpty()) { // one refuses to be closed by its own listener
+      store.release();
+    }
     Bus.closeIdleNodes();
     if (failure != null) {
       throw failure;

@@ -12,6 +12,7 @@ import jakarta.jms.IllegalStateRuntimeException;
 import jakarta.jms.InvalidClientIDRuntimeException;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSProducer;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageFormatRuntimeException;
@@ -21,6 +22,7 @@ import jakarta.jms.Session;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -176,5 +178,15 @@ class SimplifiedApiTest extends JmsFixture {
         .isInstanceOf(ResourceAllocationException.class)
         .hasMessageContaining("CompletionListener");
     release.countDown();
+  }
+
+  @Test
+  void aProducersPropertyNamesAreAView() {
+    JMSProducer sender = factory.createContext().createProducer();
+    Set<String> names = sender.getPropertyNames();
+
+    sender.setProperty("a", 1);
+
+    assertThat(names).containsExactly("a");
   }
 }

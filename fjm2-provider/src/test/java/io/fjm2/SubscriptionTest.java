@@ -87,6 +87,7 @@ class SubscriptionTest extends StoreFixture {
     hasty.close();
 
     assertThat(factory.counters().get(Counter.LOST_MESSAGES)).isEqualTo(3);
+    assertThat(factory.counters().get(Counter.LOSS_EVENTS)).isOne();
   }
 
   @Test

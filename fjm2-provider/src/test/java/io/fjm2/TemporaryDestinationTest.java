@@ -14,6 +14,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
+import jakarta.jms.Queue;
 import jakarta.jms.ResourceAllocationException;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
@@ -175,5 +176,24 @@ class TemporaryDestinationTest extends JmsFixture {
     await().until(() -> System.currentTimeMillis() > expired);
 
     assertThat(nextText(session.createConsumer(queue))).isEqualTo("lasting");
+  }
+
+  @Test
+  void expiredMessagesMakeRoomForTheOneThatAWaitingSelectorWants() throws Exception {
+    Session tight = connect("maxBacklog=64KiB").createSession();
+    Queue replies = tight.createTemporaryQueue();
+    MessageConsumer consumer = tight.createConsumer(replies, "JMSCorrelationID = 'mine'");
+    assertThat(consumer.receiveNoWait()).isNull();
+    MessageProducer replier = session.createProducer(replies);
+    replier.setTimeToLive(300);
+    for (int i = 0; i < 80; i++) {
+      replier.send(session.createTextMessage("x".repeat(1000)));
+    }
+    Message mine = session.createTextMessage("mine");
+    mine.setJMSCorrelationID("mine");
+    replier.setTimeToLive(0);
+    replier.send(mine);
+
+    assertThat(nextText(consumer)).isEqualTo("mine");
   }
 }

@@ -36,7 +36,7 @@ record Call(HttpServletRequest request, HttpServletResponse response) {
   String allow(String... methods) throws Refusal {
     String method = request.getMethod().equals("HEAD") ? "GET" : request.getMethod();
     if (!List.of(methods).contains(method)) {
-      response.setHeader("Allow", String.join(", ", methods));
+      response.setHeader("Allow", String.join(", ", methods).replace("GET", "GET, HEAD"));
       throw new Refusal(405, "This path takes " + String.join(" or ", methods) + ".");
     }
     return method;

@@ -30,4 +30,10 @@ public final class Counters {
         .map(counter -> counter + "=" + get(counter))
         .collect(Collectors.joining(", ", "{", "}"));
   }
+
+  /** Counts a loss event, and its messages if it knows how many. */
+  public void countLoss(LossEvent event) {
+    increment(Counter.LOSS_EVENTS);
+    add(Counter.LOST_MESSAGES, event.count().orElse(0));
+  }
 }

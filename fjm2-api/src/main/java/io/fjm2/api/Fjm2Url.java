@@ -141,6 +141,11 @@ public final class Fjm2Url {
     return option.parse(given.getOrDefault(option, option.defaultText()));
   }
 
+  /** Says whether the domain has a store, which {@code storeDir} implies. */
+  public boolean isDurable() {
+    return get(Options.DURABLE) || !get(Options.STORE_DIR).isEmpty();
+  }
+
   @Override
   public String toString() {
     return text;

@@ -20,7 +20,9 @@ public record LossEvent(Cause cause, String publisher, String topic, OptionalLon
     /** The consumer's backlog was full, under {@code slowConsumer=drop}. */
     SLOW_CONSUMER,
     /** A message was larger than this node's {@code maxMessageSize}. */
-    TOO_LARGE
+    TOO_LARGE,
+    /** The store refused, or never got, what this connection sent without waiting for it. */
+    NOT_STORED
   }
 
   @Override
@@ -32,6 +34,7 @@ public record LossEvent(Cause cause, String publisher, String topic, OptionalLon
           case PUBLISHER_VANISHED -> "it vanished without a goodbye";
           case SLOW_CONSUMER -> "a consumer's backlog was full (slowConsumer=drop)";
           case TOO_LARGE -> "over this node's maxMessageSize; raise it to match the publisher's";
+          case NOT_STORED -> "the store refused them, or was out of reach";
         };
     return amount + " messages on " + topic + " from " + publisher + ": " + why;
   }

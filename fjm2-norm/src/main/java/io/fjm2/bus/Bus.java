@@ -32,7 +32,7 @@ public final class Bus {
   private final Duration sendTimeout;
   private final int maxMessageSize;
   private final LossListener losses = this::onLoss;
-  private final Set<Claim> claims = ConcurrentHashMap.newKeySet();
+  private final Set<Claims.Held> claims = ConcurrentHashMap.newKeySet();
 
   /** Everyone that this user has sent to, and that its close must wait for. */
   private final Set<Audience> audiences = ConcurrentHashMap.newKeySet();
@@ -88,7 +88,7 @@ public final class Bus {
 
   /** Counts, logs and reports a loss that this user has found for itself. */
   public void reportLoss(LossEvent event) {
-    node.counters.increment(Counter.LOSS_EVENTS);
+    node.counters.countLoss(event);
     node.onLoss(event, Set.of(losses));
   }
 
@@ -184,12 +184,12 @@ public final class Bus {
   }
 
   /**
-   * Takes a name that no reachable node holds.
+   * Takes a name that no reachable node holds, until {@link #close}.
    *
    * @param onLost runs if an earlier claimant turns up later, as when a partition heals
    * @throws IllegalArgumentException if the name is too long
    */
-  public Claim claim(String name, Runnable onLost) throws BusException {
+  public void claim(String name, Runnable onLost) throws BusException {
     await(node.core::knowsInterests);
     Claims.Held held;
     try {
@@ -197,21 +197,21 @@ public final class Bus {
     } catch (IllegalStateException e) {
       throw new BusException(BusException.Reason.TAKEN, e.getMessage(), e);
     }
-    Claim claim =
-        new Claim() {
-          @Override
-          public void close() {
-            claims.remove(this);
-            if (node.core.release(held)) {
-              node.awaitQuietly(
-                  () -> node.fault() != null || node.core.isSettled(held.version()),
-                  Node.DRAIN_LIMIT_NS);
-            }
-          }
-        };
-    claims.add(claim);
-    await(() -> node.core.isSettled(held.version()));
-    return claim;
+    claims.add(held);
+    try {
+      await(() -> node.core.isSettled(held.version()));
+    } catch (BusException e) {
+      release(held);
+      throw e;
+    }
+  }
+
+  /** Frees a name, and waits briefly until the other nodes know. */
+  private void release(Claims.Held claim) {
+    if (claims.remove(claim) && node.core.release(claim)) {
+      node.awaitQuietly(
+          () -> node.fault() != null || node.core.isSettled(claim.version()), Node.DRAIN_LIMIT_NS);
+    }
   }
 
   /**
@@ -227,7 +227,7 @@ public final class Bus {
     try {
       node.progress.fire();
       node.core.subscriptionsOf(losses).forEach(Subscription::close);
-      claims.forEach(Claim::close);
+      claims.forEach(this::release);
       awaitConfirmations();
     } finally {
       Nodes.release(node, this);

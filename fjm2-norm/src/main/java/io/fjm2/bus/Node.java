@@ -85,7 +85,13 @@ final class Node implements CoreHost {
           "fjm2-start",
           () -> {
             Node node = new Node(key, role);
-            node.wiring.start(node.core);
+            try {
+              node.wiring.start(node.core);
+            } catch (RuntimeException | Error e) {
+              node.events.stop();
+              node.wiring.stop();
+              throw e;
+            }
             node.wakeNode();
             node.events.postAfter(node::showInJmx, JMX_DELAY_NS);
             return node;

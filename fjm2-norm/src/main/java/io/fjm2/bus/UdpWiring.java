@@ -1,7 +1,5 @@
 package io.fjm2.bus;
 
-import static java.util.Objects.requireNonNull;
-
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.core.Lane;
@@ -105,7 +103,10 @@ final class UdpWiring implements Wiring {
   @Override
   public void stop() throws InterruptedException {
     try {
-      requireNonNull(lanes).stop();
+      LaneThreads started = lanes;
+      if (started != null) {
+        started.stop();
+      }
     } finally {
       transport.close();
     }

@@ -1,11 +1,11 @@
 package io.fjm2.bus;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.norm.net.Clock;
+import io.fjm2.norm.net.Loop;
 import io.fjm2.norm.net.Ticker;
 import io.fjm2.norm.net.Transmitter;
 import io.netty.channel.DefaultEventLoop;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class VmWiring implements Wiring {
   private static final int NOMINAL_DATAGRAM_SIZE = 1472;
 
-  private final DefaultEventLoop loop;
+  private final Loop loop;
   private final Clock clock;
   private volatile @Nullable Ticker ticker;
 
   VmWiring(ThreadFactory threads, Clock clock) {
-    loop = new DefaultEventLoop(threads);
+    loop = new Loop(threads, DefaultEventLoop::new);
     this.clock = clock;
   }
 
@@ -50,7 +50,7 @@ final class VmWiring implements Wiring {
 
   @Override
   public void start(BusCore core) {
-    ticker = new Ticker(loop, clock, core::poll);
+    ticker = new Ticker(loop.get(), clock, core::poll);
   }
 
   @Override
@@ -74,7 +74,7 @@ final class VmWiring implements Wiring {
   }
 
   @Override
-  public void stop() throws InterruptedException {
-    loop.shutdownGracefully(0, 1, SECONDS).await();
+  public void stop() {
+    loop.stop();
   }
 }

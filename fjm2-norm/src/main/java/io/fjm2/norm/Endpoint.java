@@ -114,6 +114,10 @@ final class Endpoint implements PacketHandler {
         && sender.members().stream().allMatch(member -> member.hasConfirmed(sender.end()));
   }
 
+  synchronized boolean hasWritten() {
+    return sender.end() > settings.firstBlock() * SenderSettings.BLOCK_LENGTH;
+  }
+
   synchronized int receiverCount() {
     return sender.members().size();
   }
@@ -153,10 +157,12 @@ final class Endpoint implements PacketHandler {
     if (packet.isFeedback() && packet.serverId == settings.sourceId()) {
       sender.onFeedback(packet, nowNs);
       answered = true;
-    } else if (events.isFull() && (packet.type == Norm.DATA || packet.type == Norm.INFO)) {
-      counters.increment(Counter.OVERFLOW_SEGMENTS);
-    } else {
+    } else if (!events.isFull()
+        || packet.isCommand(Norm.CMD_CC)
+        || packet.isCommand(Norm.CMD_EOT)) {
       receiver.onPacket(packet, from, nowNs);
+    } else if (packet.type == Norm.DATA || packet.type == Norm.INFO) {
+      counters.increment(Counter.OVERFLOW_SEGMENTS);
     }
   }
 

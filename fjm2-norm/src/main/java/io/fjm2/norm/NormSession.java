@@ -92,6 +92,7 @@ public final class NormSession implements AutoCloseable {
   private final Ticker ticker;
   private final Duration sendTimeout;
   private final int maxSize;
+  private final boolean unicast;
   private final AtomicBoolean closing = new AtomicBoolean();
   private volatile @Nullable IOException ended;
 
@@ -106,6 +107,7 @@ public final class NormSession implements AutoCloseable {
             Threads.named("norm-network", Thread.MAX_PRIORITY, onCrash),
             counters,
             new ThrottledLog(LOG));
+    unicast = !builder.destination.getAddress().isMulticastAddress();
     sendTimeout = url.get(Options.SEND_TIMEOUT);
     maxSize = url.get(Options.MAX_MESSAGE_SIZE);
     SecureRandom entropy = new SecureRandom();
@@ -184,9 +186,15 @@ public final class NormSession implements AutoCloseable {
 
   /** Waits until every known receiver holds everything; returns whether that happened in time. */
   public boolean awaitConfirmed(Duration timeout) throws InterruptedException {
-    boolean confirmed = endpoint.isConfirmed();
+    boolean confirmed = isConfirmed();
     transmitter.wake();
-    return confirmed || changed.await(endpoint::isConfirmed, timeout.toNanos());
+    return confirmed || changed.await(this::isConfirmed, timeout.toNanos());
+  }
+
+  /** A unicast session knows that it has a receiver before that has answered. */
+  private boolean isConfirmed() {
+    boolean awaitsPeer = unicast && endpoint.hasWritten() && endpoint.receiverCount() == 0;
+    return endpoint.isConfirmed() && !awaitsPeer;
   }
 
   /**

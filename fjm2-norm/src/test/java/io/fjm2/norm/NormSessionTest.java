@@ -3,7 +3,9 @@ package io.fjm2.norm;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
+import io.fjm2.api.Counter;
 import io.fjm2.norm.wire.FecScheme;
 import io.fjm2.sim.Payloads;
 import java.io.ByteArrayOutputStream;
@@ -81,6 +83,21 @@ class NormSessionTest {
       assertThat(event).isInstanceOf(NormEvent.StreamEnd.class);
     }
     assertThat(Arrays.equals(received.toByteArray(), data)).isTrue();
+  }
+
+  @Test
+  void unicastDataIsUnconfirmedUntilThePeerHasAnswered() throws Exception {
+    int there = freePort();
+    try (NormSession sender =
+        NormSession.unicast(0, new InetSocketAddress(LOOPBACK, there)).open()) {
+      sender.send(new byte[1], null);
+      assertThat(sender.awaitConfirmed(Duration.ofMillis(300))).isFalse();
+
+      try (NormSession receiver = NormSession.unicast(there, sender.localAddress()).open()) {
+        assertThat(sender.awaitConfirmed(PATIENCE)).isTrue();
+        await().until(() -> receiver.counters().get(Counter.ACKS_SENT) > 0);
+      }
+    }
   }
 
   @Test

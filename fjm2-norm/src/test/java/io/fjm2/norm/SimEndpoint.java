@@ -36,12 +36,21 @@ final class SimEndpoint extends SimHost {
 
   /** With a node id of 0, takes one of its own. */
   SimEndpoint(Simulator simulator, FecScheme scheme, long firstBlock, int nodeId) {
+    this(simulator, scheme, firstBlock, nodeId, 4 << 20);
+  }
+
+  SimEndpoint(Simulator simulator, int maxObjectSize) {
+    this(simulator, FecScheme.SMALL_BLOCK, 0, 0, maxObjectSize);
+  }
+
+  private SimEndpoint(
+      Simulator simulator, FecScheme scheme, long firstBlock, int nodeId, int maxObjectSize) {
     super(simulator);
     int id = nodeId == 0 ? address.getPort() : nodeId;
     endpoint =
         new Endpoint(
             new SenderSettings(id, address.getPort(), scheme, 1472, 0, 50, true, false, firstBlock),
-            new ReceiverSettings(id, SOCKET_BUFFER_BYTES, 4 << 20, true),
+            new ReceiverSettings(id, SOCKET_BUFFER_BYTES, maxObjectSize, true),
             0,
             new Endpoint.Ports(simulator::nowNs, this, this::wake, () -> {}),
             simulator.random.split(),

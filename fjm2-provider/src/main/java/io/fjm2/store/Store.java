@@ -75,7 +75,7 @@ public final class Store implements AutoCloseable {
 
   /** Returns a URL that says {@code durable=true}, as that of a store or its operator must. */
   public static Fjm2Url durable(Fjm2Url url) {
-    if (url.get(Options.DURABLE) || !url.get(Options.STORE_DIR).isEmpty()) {
+    if (url.isDurable()) {
       return url;
     }
     return Fjm2Url.parse(url + (url.toString().contains("?") ? "&" : "?") + "durable=true");

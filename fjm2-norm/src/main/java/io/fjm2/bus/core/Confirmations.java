@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sends on one lane that await their audience. Guarded by the lane's lock, unless it says so.
@@ -13,6 +14,8 @@ final class Confirmations {
 
   /** Guarded by the node's lock. */
   private final ArrayDeque<Audience.Pending> confirmed = new ArrayDeque<>();
+
+  private @Nullable Exception abortedBy;
 
   /**
    * Returns a future for all that an audience is owed, which is {@link Lane#CONFIRMED} if it has
@@ -31,6 +34,9 @@ final class Confirmations {
       audience.pending.addLast(last);
     }
     last.mark = audience.mark;
+    if (abortedBy != null) {
+      last.confirmed.completeExceptionally(abortedBy);
+    }
     return last.confirmed;
   }
 
@@ -55,7 +61,9 @@ final class Confirmations {
     }
   }
 
+  /** Fails those that are pending, and any that would be from now on. */
   void abort(Exception cause) {
+    abortedBy = cause;
     confirming.forEach(
         audience ->
             audience.pending.forEach(pending -> pending.confirmed.completeExceptionally(cause)));

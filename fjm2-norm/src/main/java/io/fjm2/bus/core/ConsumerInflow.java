@@ -21,8 +21,6 @@ import java.util.stream.Stream;
 
 /** An inflow that ends here: checks each topic's numbering and delivers. */
 final class ConsumerInflow extends Inflow<Cursor> {
-  private static final int MAX_CURSORS = 1 << 18;
-
   /** What is kept of an evicted publisher, to count the loss exactly if it returns. */
   private static final int MAX_DEPARTED_CURSORS = 256;
 
@@ -52,13 +50,13 @@ final class ConsumerInflow extends Inflow<Cursor> {
   void onUnlinked() {
     super.onUnlinked();
     if (upstream.peer.saidGoodbye || own.cursors.size() > MAX_DEPARTED_CURSORS) {
-      forgetCursors();
+      own.cursors.clear();
     }
   }
 
   @Override
-  void forgetCursors() {
-    own.cursors.clear();
+  Stream<Arrivals> ownArrivals() {
+    return Stream.of(own);
   }
 
   @Override
@@ -80,9 +78,7 @@ final class ConsumerInflow extends Inflow<Cursor> {
   public Cursor topic(byte[] data, int offset, int length) {
     Cursor cursor = current.cursors.get(probe.set(data, offset, length));
     if (cursor == null) {
-      if (++subscribing.cursorCount > MAX_CURSORS) {
-        subscribing.forgetCursors();
-      }
+      subscribing.cursors.makeRoom();
       cursor = new Cursor(Arrays.copyOfRange(data, offset, offset + length));
       cursor.talliedThrough = current == own ? Long.MAX_VALUE : 0;
       current.cursors.put(new Cursor.Key().set(cursor.bytes, 0, length), cursor);

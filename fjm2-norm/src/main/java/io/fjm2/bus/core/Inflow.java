@@ -7,6 +7,7 @@ import io.fjm2.bus.wire.Tally;
 import io.fjm2.norm.receiver.SenderSink;
 import java.net.InetSocketAddress;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One lane of one publisher, as it arrives.
@@ -45,8 +46,10 @@ abstract class Inflow<T> implements SenderSink, RecordSink<T> {
     onStreamBreak();
   }
 
-  /** Frees what is kept for each topic, if anything is. */
-  void forgetCursors() {}
+  /** Returns where it stands in the publisher's own topics, if it keeps track of that. */
+  Stream<Arrivals> ownArrivals() {
+    return Stream.empty();
+  }
 
   @Override
   public final void onStreamData(byte[] data, int offset, int length, int messageStart) {

@@ -48,7 +48,6 @@ final class Publishing {
       Consumer<Downstream.RemoteInterest> onInterestAdded,
       @Nullable RelayPort port) {
     this.port = port;
-
     lanes = new Lane[node.settings.laneCount()];
     this.node = node;
     this.onInterestAdded = onInterestAdded;
@@ -153,7 +152,6 @@ final class Publishing {
     for (int i = 0; i < downstreams.size(); i++) {
       Downstream downstream = downstreams.get(i);
       if (!downstream.answered) {
-
         if (nowNs >= downstream.retry.dueNs()) {
           node.send(
               new Control.Synced(downstream.peer.nodeId, 0, 0, 0, 0),
@@ -263,7 +261,7 @@ final class Publishing {
       node.host.warn(
           "interests",
           (port == null
-                  ? "The domain has over " + MAX_REMOTE_INTERESTS + " subscriptions"
+                  ? "The domain, or one of its nodes, has too many subscriptions"
                   : "The heap has no room for more subscriptions")
               + ", so new ones of "
               + downstream.peer.origin.name()

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Style;
+import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.Piece;
 import io.fjm2.bus.wire.RecordReader;
 import io.fjm2.bus.wire.Tally;
@@ -175,7 +176,7 @@ final class RelayInflow extends Inflow<RelayTopics.Topic> {
 
   @Override
   public void onDoubt(String pattern, boolean vanished) {
-    if (pattern.equals(Subscribing.ALL_TOPICS) || port.interests.find(pattern) != null) {
+    if (pattern.equals(TopicNames.REST) || port.interests.find(pattern) != null) {
       port.doubt(current.origin, vanished, pattern);
     }
   }

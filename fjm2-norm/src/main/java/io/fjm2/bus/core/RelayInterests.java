@@ -1,6 +1,7 @@
 package io.fjm2.bus.core;
 
 import io.fjm2.bus.message.PatternTree;
+import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.ControlCodec;
 import java.util.Collections;
 import java.util.HashMap;
@@ -90,7 +91,7 @@ final class RelayInterests {
                 carried.version <= subscribing.lateThrough
                     || subscribing.isSettled(carried.version))
         .map(carried -> carried.pattern)
-        .reduce((one, another) -> Subscribing.ALL_TOPICS);
+        .reduce((one, another) -> TopicNames.REST);
   }
 
   void onAdded(Downstream.RemoteInterest interest) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.message.Style;
+import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.Piece;
 import io.fjm2.bus.wire.Tally;
 import java.util.Collection;
@@ -126,7 +127,7 @@ final class RelayOutflow {
       if (nowNs - requireNonNull(commits.get(passage)).writtenAtNs
           > RelayedOrigins.UNFINISHED_LIMIT_NS) {
         endCommit(passage, null);
-        doubt(passage.origin, false, Subscribing.ALL_TOPICS);
+        doubt(passage.origin, false, TopicNames.REST);
       }
     }
   }

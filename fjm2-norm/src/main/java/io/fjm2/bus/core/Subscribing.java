@@ -5,6 +5,7 @@ import io.fjm2.api.LossListener;
 import io.fjm2.bus.inbox.LocalInterest;
 import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.message.Origin;
+import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.Control;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The subscriber's half of a node: tells each publisher of our interests, and waits for it. */
 final class Subscribing implements Router.Listener {
-  static final String ALL_TOPICS = ">";
+  /** So many changes are kept for a publisher that is heard but does not answer. */
+  private static final int MAX_UNANSWERED_CHANGES = 1 << 14;
 
   private static final int MAX_RELAYED_ORIGINS = 8192;
   private static final int DATAGRAMS_AT_ONCE = 16;
@@ -37,8 +39,7 @@ final class Subscribing implements Router.Listener {
   /** At a gateway, the interests up to this version were in force before this port was there. */
   long lateThrough;
 
-  /** How many topics all the inflows together keep a place in. */
-  int cursorCount;
+  final Cursors cursors = new Cursors(this::arrivals, this::mayWant);
 
   private final NodeContext node;
   private final @Nullable RelayPort port;
@@ -119,6 +120,7 @@ final class Subscribing implements Router.Listener {
       upstream.grant = 0;
       upstream.synced = 0;
       upstream.inForce = 0;
+      upstream.linkedAt = log.version();
       upstream.missedThrough = Math.max(settled, lateThrough);
       upstream.retry.onAnswer();
       upstreams.add(upstream);
@@ -182,6 +184,10 @@ final class Subscribing implements Router.Listener {
     if (upstream.link != 0 && !upstream.peer.saidGoodbye && !upstream.peer.displaced) {
       reportDoubt(upstream.peer, true, 0);
     }
+    unlink(upstream);
+  }
+
+  private void unlink(Upstream upstream) {
     upstreams.remove(upstream);
     upstream.link = 0;
     for (Inflow<?> inflow : upstream.inflows) {
@@ -198,7 +204,7 @@ final class Subscribing implements Router.Listener {
     long knownToResponsive = log.version();
     for (int i = 0; i < upstreams.size(); i++) {
       Upstream upstream = upstreams.get(i);
-      knownToAll = Math.min(knownToAll, upstream.synced);
+      knownToAll = Math.min(knownToAll, upstream.needsAfter());
       if (!upstream.retry.isUnresponsive(nowNs)) {
         knownToResponsive = Math.min(knownToResponsive, upstream.inForce);
       }
@@ -217,12 +223,22 @@ final class Subscribing implements Router.Listener {
   void tick(long nowNs) {
     router.tick();
     groups.leaveUnused(nowNs);
+    cursors.tick(nowNs);
+    for (int i = upstreams.size() - 1; i >= 0; i--) {
+      Upstream upstream = upstreams.get(i);
+      if (upstream.retry.isUnresponsive(nowNs)
+          && log.version() - upstream.needsAfter() > MAX_UNANSWERED_CHANGES) {
+        reportDoubt(upstream.peer, false, 0);
+        unlink(upstream);
+        onTracker(upstream.peer);
+      }
+    }
     if (nowNs >= sweepAtNs) {
       sweepAtNs = nowNs + RelayedOrigins.UNFINISHED_LIMIT_NS / 4;
       relayed.all().stream()
           .filter(arrivals -> nowNs - arrivals.heardAtNs > RelayedOrigins.UNFINISHED_LIMIT_NS)
           .filter(Arrivals::dropUnfinished)
-          .forEach(arrivals -> reportDoubt(arrivals.origin, false, ALL_TOPICS, 0));
+          .forEach(arrivals -> reportDoubt(arrivals.origin, false, TopicNames.REST, 0));
     }
   }
 
@@ -230,13 +246,13 @@ final class Subscribing implements Router.Listener {
   void reportDoubt(Origin publisher, boolean vanished, String pattern, long vouched) {
     List<LocalInterest> doubtful =
         router.interests().stream()
-            .filter(interest -> pattern.equals(ALL_TOPICS) || pattern.equals(interest.pattern))
+            .filter(interest -> pattern.equals(TopicNames.REST) || pattern.equals(interest.pattern))
             .filter(interest -> interest.version > vouched && isSettled(interest.version))
             .toList();
     if (!doubtful.isEmpty()) {
       LossEvent.Cause cause =
           vanished ? LossEvent.Cause.PUBLISHER_VANISHED : LossEvent.Cause.CUT_OFF;
-      String topics = doubtful.size() == 1 ? doubtful.get(0).pattern : ALL_TOPICS;
+      String topics = doubtful.size() == 1 ? doubtful.get(0).pattern : TopicNames.REST;
       router.report(new LossEvent(cause, publisher.name(), topics, OptionalLong.empty()), doubtful);
     }
   }
@@ -247,11 +263,13 @@ final class Subscribing implements Router.Listener {
         .filter(Objects::nonNull);
   }
 
-  /** Drops every cursor, which costs no more than the exact count in a later loss event. */
-  void forgetCursors() {
-    inflows().forEach(Inflow::forgetCursors);
-    relayed.all().forEach(arrivals -> arrivals.cursors.clear());
-    cursorCount = 0;
+  private Stream<Arrivals> arrivals() {
+    return Stream.concat(inflows().flatMap(Inflow::ownArrivals), relayed.all().stream());
+  }
+
+  private boolean mayWant(Cursor cursor) {
+    return (cursor.patternsStamp == patternsVersion && cursor.targets.length > 0)
+        || !router.match(cursor.topic).isEmpty();
   }
 
   private long tellPublishers(long nowNs) {
@@ -302,7 +320,7 @@ final class Subscribing implements Router.Listener {
       return;
     }
     if (port == null) {
-      reportDoubt(publisher.origin, vanished, ALL_TOPICS, vouched);
+      reportDoubt(publisher.origin, vanished, TopicNames.REST, vouched);
     } else {
       port.interests
           .doubted(vouched)

@@ -20,6 +20,9 @@ final class Upstream {
   /** The version of our interests that it has confirmed. */
   long synced;
 
+  /** The version at the start of this link, which needs to hear of no earlier ending. */
+  long linkedAt;
+
   /** The version that is in force beyond it too, if it is a gateway. */
   long inForce;
 
@@ -38,6 +41,11 @@ final class Upstream {
   Upstream(Peer peer, int lanes) {
     this.peer = peer;
     inflows = new Inflow<?>[lanes];
+  }
+
+  /** Returns the version up to which it needs no ending any more. */
+  long needsAfter() {
+    return Math.max(synced, linkedAt);
   }
 
   /** Returns how long ago it last lacked an interest of this version that was in force. */

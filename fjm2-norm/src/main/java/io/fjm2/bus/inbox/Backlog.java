@@ -151,7 +151,7 @@ final class Backlog {
   }
 
   private boolean dropIfExpired(Envelope message, long nowMs) {
-    boolean expired = message.style().timeToLiveMs() != 0 && message.expiration() <= nowMs;
+    boolean expired = message.hasExpired(nowMs);
     if (expired) {
       counters.increment(Counter.EXPIRED_MESSAGES);
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class Inbox {
   private boolean roundsExpected;
   private long lastWaitNs;
   private long dispatcherId;
-  private boolean paused = true;
+  private volatile boolean paused = true;
   private boolean woken;
   private volatile @Nullable Thread listenerThread;
 
@@ -118,14 +119,17 @@ public final class Inbox {
     }
   }
 
-  /** Waits until the handler that another thread is now running, if any, has returned. */
-  public void awaitIdle() throws InterruptedException {
+  /**
+   * Waits until the handler that another thread is now running, if any, has returned, or is found
+   * to be waiting for this thread.
+   */
+  public void awaitIdle(BooleanSupplier awaitsCaller) throws InterruptedException {
     lock.lock();
     long phase = handlerPhase.get();
     boolean running = phase % 2 == 1 && dispatcherId != Thread.currentThread().getId();
     lock.unlock();
     // Polled, so that returning from a handler costs nothing while nobody waits.
-    while (running && handlerPhase.get() == phase) {
+    while (running && handlerPhase.get() == phase && !awaitsCaller.getAsBoolean()) {
       park(IDLE_CHECK_NS);
     }
   }

@@ -96,7 +96,11 @@ public final class LocalInterest {
     return index;
   }
 
+  /** A stop pauses a connection's inboxes and then waits for its listeners, so they all count. */
   private static boolean isOwn(Feed feed, @Nullable Inbox senderInbox) {
-    return feed.subscription.inbox == senderInbox && feed.subscription.inbox.isListenerThread();
+    Inbox inbox = feed.subscription.inbox;
+    return senderInbox != null
+        && senderInbox.isListenerThread()
+        && (inbox == senderInbox || (inbox.isPaused() && senderInbox.isPaused()));
   }
 }

@@ -137,8 +137,7 @@ public final class Router {
   }
 
   void report(LossEvent event, Set<LossListener> affected) {
-    counters.increment(Counter.LOSS_EVENTS);
-    counters.add(Counter.LOST_MESSAGES, event.count().orElse(0));
+    counters.countLoss(event);
     listener.onLoss(event, affected);
   }
 

@@ -46,6 +46,10 @@ public record Envelope(
     return style.expiration(timestamp);
   }
 
+  public boolean hasExpired(long nowMs) {
+    return style.timeToLiveMs() != 0 && expiration() <= nowMs;
+  }
+
   public long deliveryTime() {
     return style.deliveryTime(timestamp);
   }

@@ -16,8 +16,10 @@ public final class TopicNames {
   /** Starts names of FJM2's own. They hold no wildcards, and no wildcard matches them. */
   public static final String RESERVED_PREFIX = "$fjm2.";
 
+  /** The rest of a name; by itself, the pattern of all topics. */
+  public static final String REST = ">";
+
   static final String ONE_WORD = "*";
-  static final String REST = ">";
 
   private TopicNames() {}
 

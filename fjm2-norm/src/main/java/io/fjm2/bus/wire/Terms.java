@@ -15,8 +15,7 @@ public record Terms(boolean durable, int groups) {
   public static final Terms DEFAULT = new Terms(false, 1);
 
   public static Terms of(Fjm2Url url) {
-    return new Terms(
-        url.get(Options.DURABLE) || !url.get(Options.STORE_DIR).isEmpty(), url.get(Options.GROUPS));
+    return new Terms(url.isDurable(), url.get(Options.GROUPS));
   }
 
   /** Returns those of these settings that differ from the others, as a URL has them. */

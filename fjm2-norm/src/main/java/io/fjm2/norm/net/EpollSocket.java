@@ -127,9 +127,10 @@ final class EpollSocket implements UdpSocket {
   }
 
   @Override
-  public void connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
+  public int connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
     socket.bind(from);
     socket.connect(to);
+    return socket.localAddress().getPort(); // the channel knows only of its own binds
   }
 
   @Override

@@ -34,7 +34,11 @@ public record Link(NetworkInterface via, InterfaceChoice choice, InetAddress bou
 
   /** Returns the bytes of IP and UDP headers in each packet. */
   int headerBytes() {
-    return bound instanceof Inet4Address ? IPV4_HEADERS : IPV6_HEADERS;
+    return headerBytes(bound);
+  }
+
+  static int headerBytes(InetAddress family) {
+    return family instanceof Inet4Address ? IPV4_HEADERS : IPV6_HEADERS;
   }
 
   /** Says whether traffic stays on this host only because there was no network to be had. */
@@ -73,7 +77,7 @@ public record Link(NetworkInterface via, InterfaceChoice choice, InetAddress bou
       }
       return now.inetAddresses().anyMatch(bound::equals) ? null : "has lost that address";
     } catch (SocketException e) {
-      return "cannot be read (" + e.getMessage() + ")";
+      return null; // as when descriptors have run out; an interface that is going shows next time
     }
   }
 

@@ -104,8 +104,8 @@ final class NioSocket implements UdpSocket {
   }
 
   @Override
-  public void connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
-    socket.bind(from).connect(to);
+  public int connect(InetSocketAddress from, InetSocketAddress to) throws IOException {
+    return socket.bind(from).connect(to).socket().getLocalPort();
   }
 
   @Override

@@ -71,23 +71,24 @@ final class Senders {
   }
 
   private void attach(Sender sender, Link on) throws IOException {
-    UdpSocket socket = connect(sender, on, 0);
+    UdpSocket socket = factory.open(on.bound());
+    int port = connect(socket, sender, on, 0);
     sender.outlet.attach(socket);
     if (!socket.canSegment() && Runtime.getRuntime().availableProcessors() > 1) {
       // On the same port, so that network cards and switches keep the two in one queue.
-      int port = socket.channel().localAddress().getPort();
-      sender.outlet.addWriter(connect(sender, on, port), sender.threads);
+      UdpSocket second = factory.open(on.bound());
+      connect(second, sender, on, port);
+      sender.outlet.addWriter(second, sender.threads);
     }
   }
 
-  private UdpSocket connect(Sender sender, Link on, int port) throws IOException {
-    UdpSocket socket = factory.open(on.bound());
+  /** Returns the port that it got, or closes the socket. */
+  private int connect(UdpSocket socket, Sender sender, Link on, int port) throws IOException {
     try {
       socket.prepareToSend(on.via(), ttl, sender.dscp << 2, BUFFER_BYTES);
       socket.setLoopback(loopback);
       socket.channel().config().setReuseAddress(true);
-      socket.connect(new InetSocketAddress(on.bound(), port), sender.group);
-      return socket;
+      return socket.connect(new InetSocketAddress(on.bound(), port), sender.group);
     } catch (IOException | RuntimeException e) {
       socket.close();
       throw new IOException("Cannot open a socket on " + on + ": " + e, e);

@@ -14,7 +14,7 @@ public final class Threads {
   private Threads() {}
 
   /** Reports a failure as if it had ended the current thread. */
-  static void crash(Throwable cause) {
+  public static void crash(Throwable cause) {
     Thread.currentThread()
         .getUncaughtExceptionHandler()
         .uncaughtException(Thread.currentThread(), cause);

@@ -39,13 +39,14 @@ public final class Ticker {
 
   /** Polls now; on the event loop only. */
   void tick() {
-    long deadlineNs;
     try {
-      deadlineNs = poll.getAsLong();
+      arm(poll.getAsLong());
     } catch (RuntimeException | Error e) {
       Threads.crash(e); // Netty would swallow it, and the timers would stop unnoticed
-      return;
     }
+  }
+
+  private void arm(long deadlineNs) {
     if (deadlineNs < armedForNs && !loop.isShuttingDown()) {
       if (timer != null) {
         timer.cancel(false);

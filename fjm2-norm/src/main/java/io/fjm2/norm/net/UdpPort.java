@@ -1,14 +1,10 @@
 package io.fjm2.norm.net;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.fjm2.api.Counters;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.util.concurrent.ThreadFactory;
@@ -19,7 +15,7 @@ public final class UdpPort {
 
   private final UdpSocket.Factory factory;
   private final BusyWait waiting;
-  private final EventLoopGroup loop;
+  private final Loop loop;
   private final UdpSocket socket;
   private final Outlet outlet;
   private final ThrottledLog log;
@@ -40,16 +36,21 @@ public final class UdpPort {
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
     waiting = new BusyWait(settings.spinning(), factory == NioSocket.FACTORY);
-    socket = factory.open(local.getAddress());
-    loop = factory.newEventLoop(threads, waiting);
+    loop = new Loop(threads, own -> factory.newEventLoop(own, waiting));
+    try {
+      socket = factory.open(local.getAddress());
+    } catch (IOException | RuntimeException e) {
+      loop.stop();
+      throw e;
+    }
     outlet = new Outlet(socket, null, counters, log);
     try {
       Channel channel = socket.channel();
       channel.config().setAutoRead(false);
+      loop.get().register(channel).awaitUninterruptibly();
       socket.channel().config().setSendBufferSize(SEND_BUFFER_BYTES);
       grantedBuffer = socket.prepareToReceive(settings.receiveBuffer());
       socket.forbidFragments();
-      loop.register(channel).awaitUninterruptibly();
       ChannelFuture bound = channel.bind(local).awaitUninterruptibly();
       if (!bound.isSuccess()) {
         throw new IOException(cannotListen("UDP", local, bound.cause()), bound.cause());
@@ -79,7 +80,7 @@ public final class UdpPort {
     } catch (IOException e) {
       interfaceMtu = mtu; // the probes that follow will tell
     }
-    return Math.min(mtu, interfaceMtu) - (to.getAddress() instanceof Inet4Address ? 28 : 48);
+    return Math.min(mtu, interfaceMtu) - Link.headerBytes(to.getAddress());
   }
 
   /** Returns this host's address on the way to another, for people. */
@@ -93,7 +94,7 @@ public final class UdpPort {
 
   /** Begins to read; returns the ticker that polls the handler. */
   public Ticker start(PacketHandler handler, Clock clock) {
-    Ticker ticker = new Ticker(loop.next(), clock, handler::poll);
+    Ticker ticker = new Ticker(loop.get(), clock, handler::poll);
     new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY, grantedBuffer)
         .read(socket);
     return ticker;
@@ -122,6 +123,6 @@ public final class UdpPort {
     if (socket.channel().isRegistered()) {
       socket.channel().close().awaitUninterruptibly();
     }
-    loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    loop.stop();
   }
 }

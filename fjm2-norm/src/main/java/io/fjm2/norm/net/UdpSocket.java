@@ -61,8 +61,8 @@ interface UdpSocket {
   /** Says whether a write failed with EMSGSIZE. */
   boolean isTooLong(IOException refusal);
 
-  /** Binds and connects a socket that will only send. */
-  void connect(InetSocketAddress from, InetSocketAddress to) throws IOException;
+  /** Binds and connects a socket that will only send; returns its port. */
+  int connect(InetSocketAddress from, InetSocketAddress to) throws IOException;
 
   /** Says whether one write may hold many datagrams. */
   boolean canSegment();

@@ -1,12 +1,9 @@
 package io.fjm2.norm.net;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.fjm2.api.Counters;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.SharedKey;
-import io.netty.channel.EventLoopGroup;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -30,7 +27,7 @@ public final class UdpTransport {
   private final Counters counters;
   private final ThrottledLog log;
   private final UdpSocket.Factory factory;
-  private final EventLoopGroup loop;
+  private final Loop loop;
   private final BusyWait waiting;
   private final Sockets sockets;
   private final Guard guard;
@@ -67,12 +64,12 @@ public final class UdpTransport {
     guard = newGuard(observer);
     Link link = Link.choose(settings);
     datagramSize = guard.roomIn(Math.min(settings.mtu(), link.mtu()) - link.headerBytes());
-    loop = factory.newEventLoop(threads, waiting);
-    sockets = new Sockets(settings, link, factory, loop, threads, counters, log);
+    loop = new Loop(threads, own -> factory.newEventLoop(own, waiting));
+    sockets = new Sockets(settings, link, factory, loop.get(), threads, counters, log);
     try {
       grantedBuffer = sockets.open();
     } catch (IOException e) {
-      stopLoop();
+      loop.stop();
       throw e;
     }
     unicastGroup =
@@ -90,7 +87,7 @@ public final class UdpTransport {
       inner = unicastGroup.start(inner, datagramSize, clock, counters);
     }
     PacketHandler unicast = guard.before(inner, false);
-    Ticker ticker = new Ticker(loop.next(), clock, unicast::poll);
+    Ticker ticker = new Ticker(loop.get(), clock, unicast::poll);
     boolean bursts = factory != NioSocket.FACTORY;
     Inlet forUnicast = new Inlet(unicast, ticker, waiting, clock, log, bursts, grantedBuffer);
     sockets.start(
@@ -187,16 +184,12 @@ public final class UdpTransport {
   /** Closes the sockets and waits for the threads to end. */
   public void close() {
     UnicastGroup group = unicastGroup;
-    if (group != null && !loop.isShuttingDown()) {
+    if (group != null && !loop.get().isShuttingDown()) {
       group.stop();
-      loop.submit(group::leave).awaitUninterruptibly();
+      loop.get().submit(group::leave).awaitUninterruptibly();
     }
     sockets.close();
-    stopLoop();
-  }
-
-  private void stopLoop() {
-    loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    loop.stop();
   }
 
   private void write(ByteBuffer datagram, @Nullable InetSocketAddress to) {

@@ -90,7 +90,7 @@ final class ObjectWindow {
 
   /** Takes DATA or INFO; returns whether more may now be asked for. */
   boolean onContent(NormPacket packet) {
-    if (!started && (packet.subtype & Norm.FLAG_REPAIR) != 0) {
+    if ((packet.subtype & Norm.FLAG_REPAIR) != 0 && (!started || isLapped(packet.id.objectId))) {
       return false; // a repair may be of something long past
     }
     int spanBefore = span;
@@ -138,7 +138,7 @@ final class ObjectWindow {
     if (distance(id.objectId) < 0) {
       return;
     }
-    abandonBefore(id.objectId);
+    abandon(distance(id.objectId));
     Reassembly object = pending.get(id.objectId);
     if (object == null && id.objectId == first) {
       startHint.set(id);
@@ -151,7 +151,19 @@ final class ObjectWindow {
       object.skipTo(object.position(id));
       finishIfComplete(object);
     } else if (object != null && object.position(id) > object.next) {
-      abandonBefore(first + 1);
+      abandon(1);
+    }
+    abandonListed(packet);
+  }
+
+  /** A SQUELCH's payload lists later objects that are gone too (RFC 5740, 4.2.3.3). */
+  private void abandonListed(NormPacket squelch) {
+    for (int at = 0; at + Character.BYTES <= squelch.payloadLength; at += Character.BYTES) {
+      int id = squelch.buffer.getChar(squelch.payloadAt + at);
+      if (distance(id) >= 0 && distance(id) < span && !finished.get(distance(id))) {
+        sink.onObjectsLost(1);
+        finish(id);
+      }
     }
   }
 
@@ -168,7 +180,7 @@ final class ObjectWindow {
   /** Asks for what is missing up to a position that {@link #newestId} and {@link #askable} gave. */
   void ask(RepairNeeds needs, int throughId, long throughPosition) {
     long holdUntilNs = unseenHoldUntilNs;
-    for (int i = 0; i <= distance(throughId); i++) {
+    for (int i = 0; i < span && i <= distance(throughId); i++) {
       int id = (first + i) & 0xFFFF;
       Reassembly object = pending.get(id);
       if (object != null) {
@@ -196,8 +208,8 @@ final class ObjectWindow {
     if (!started) {
       start(id.objectId);
     }
-    if (distance(id.objectId) >= MAX_OBJECTS) {
-      abandonBefore(id.objectId - MAX_OBJECTS + 1);
+    if (distance(id.objectId) >= MAX_OBJECTS || isLapped(id.objectId)) {
+      abandon((id.objectId - MAX_OBJECTS + 1 - first) & 0xFFFF);
     }
     int distance = distance(id.objectId);
     scheme = id.scheme;
@@ -264,9 +276,9 @@ final class ObjectWindow {
     }
   }
 
-  private void abandonBefore(int objectId) {
-    int count = distance(objectId);
-    int lost = Math.max(0, count) - finished.get(0, Math.max(0, count)).cardinality();
+  /** Gives up on the first so many objects. */
+  private void abandon(int count) {
+    int lost = count - finished.get(0, count).cardinality();
     for (int i = 0; i < Math.min(count, span); i++) {
       Reassembly object = pending.remove((first + i) & 0xFFFF);
       if (object != null) {
@@ -302,6 +314,11 @@ final class ObjectWindow {
   private void free(Reassembly object) {
     object.free();
     context.otherBytes -= BYTES_PER_OBJECT + (object.info == null ? 0 : object.info.length);
+  }
+
+  /** An id this far behind is in truth ahead: the sender went on while we did not hear it. */
+  private boolean isLapped(int objectId) {
+    return distance(objectId) < -2 * MAX_OBJECTS;
   }
 
   private int distance(int objectId) {

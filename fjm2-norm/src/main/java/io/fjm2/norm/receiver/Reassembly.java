@@ -101,7 +101,6 @@ final class Reassembly {
   /** Notes that everything before {@code end} has been sent, and may be asked for. */
   void onFlushed(long end) {
     long sent = Math.min(end, partition.segments());
-
     heard = Math.max(heard, sent);
     askable = Math.max(askable, sent);
   }
@@ -130,10 +129,10 @@ final class Reassembly {
 
     heard = Math.max(heard, position + 1);
     askable = Math.max(askable, start);
-    boolean nextInOrder = isFirstObject && position == next;
-    boolean needsNoRoom = nextInOrder && partition.isStream() && proven;
-    if (!ring.reach(start + length, proven)
-        || !(needsNoRoom || context.admits(proven, nextInOrder))) {
+    // The whole block, since parity is of no use without the rest of it.
+    boolean awaited = isFirstObject && start <= next;
+    boolean needsNoRoom = awaited && position == next && partition.isStream() && proven;
+    if (!ring.reach(start + length, proven) || !(needsNoRoom || context.admits(proven, awaited))) {
       discard(segment, Counter.OVERFLOW_SEGMENTS);
     } else {
       store(segment, position, block);

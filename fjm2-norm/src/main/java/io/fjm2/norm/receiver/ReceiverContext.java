@@ -49,11 +49,11 @@ final class ReceiverContext {
   /**
    * Says whether more memory may be taken. Half is kept from senders that have yet to deliver much,
    * so that invented ones cannot crowd out real ones; and there is room beyond the limit for the
-   * segment that a sender's delivery waits on.
+   * block that a sender's delivery waits on.
    */
-  boolean admits(boolean proven, boolean nextInOrder) {
+  boolean admits(boolean proven, boolean awaited) {
     long limit = proven ? MEMORY_LIMIT : MEMORY_LIMIT / 2;
-    long beyond = !nextInOrder ? 0 : proven ? 4L * settings.maxObjectSize() + limit : limit / 2;
+    long beyond = !awaited ? 0 : proven ? 4L * settings.maxObjectSize() + limit : limit / 2;
     return pool.takenBytes() + otherBytes < limit + beyond;
   }
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 interface Admission {
   /** Handles feedback from a node that is no member; returns it as a member if it becomes one. */
-  @Nullable Member onStranger(NormPacket feedback);
+  @Nullable Member onStranger(NormPacket feedback, long nowNs);
 
   /** Notes that a member asked for something from before the cache. */
   void onExpiredRequest();

@@ -27,7 +27,7 @@ final class InvitedAdmission implements Admission {
   }
 
   @Override
-  public @Nullable Member onStranger(NormPacket feedback) {
+  public @Nullable Member onStranger(NormPacket feedback, long nowNs) {
     if (feedback.type == Norm.NACK) {
       strangerAsked = true;
       stranger = feedback.sourceId;

@@ -26,17 +26,21 @@ final class Members {
 
   int window;
   long paceNs;
-  long grttNs = RoundTrip.INITIAL_NS;
+  long grttNs;
   int waiting;
   int paused;
 
   private final IntObjectHashMap<Member> byId = new IntObjectHashMap<>();
   private final boolean local;
   private final boolean invited;
+  private final long minGrttNs;
   private final Counters counters;
   private @Nullable Member narrowest;
 
-  Members(boolean local, boolean invited, Counters counters) {
+  /** GRTT is never under the time that one packet takes at the rate cap (RFC 5740, 4.2.1). */
+  Members(boolean local, boolean invited, long packetNs, Counters counters) {
+    minGrttNs = Math.max(MIN_GRTT_NS, packetNs);
+    grttNs = Math.max(minGrttNs, RoundTrip.INITIAL_NS);
     this.invited = invited;
     this.local = local;
     this.counters = counters;
@@ -97,7 +101,7 @@ final class Members {
       credit = pausedCredit; // or their repairs would answer to no window at all
     }
     if (longestNs > 0) {
-      grttNs = Math.max(MIN_GRTT_NS, longestNs);
+      grttNs = Math.max(minGrttNs, longestNs);
     }
   }
 

@@ -76,7 +76,9 @@ public final class NormSender {
     this.counters = counters;
     writer = new PacketWriter(settings.sourceId(), settings.instanceId());
     cache = new RepairCache(settings.firstBlock() * SenderSettings.BLOCK_LENGTH);
-    members = new Members(settings.local(), !settings.open(), counters);
+    members =
+        new Members(
+            settings.local(), !settings.open(), budget.costNs(settings.datagramSize()), counters);
     packets = new DataPackets(writer, settings.datagramSize());
     commands = new Commands(writer, settings.datagramSize(), counters);
     repairs = new Repairs(cache, packets, settings.parity(), counters);
@@ -221,7 +223,7 @@ public final class NormSender {
       return;
     }
     Member known = members.find(packet.sourceId);
-    Member member = known == null ? admission.onStranger(packet) : known;
+    Member member = known == null ? admission.onStranger(packet, nowNs) : known;
     skipWanted |= packet.type == Norm.NACK;
     if (member != null) {
       long owedBefore = member.owed.count();

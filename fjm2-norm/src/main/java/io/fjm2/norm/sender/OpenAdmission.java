@@ -47,14 +47,19 @@ final class OpenAdmission implements Admission {
   }
 
   @Override
-  public @Nullable Member onStranger(NormPacket feedback) {
+  public @Nullable Member onStranger(NormPacket feedback, long nowNs) {
     if (members.isFull()) {
       counters.increment(Counter.TABLE_OVERFLOWS);
       return null;
     }
     Member member = members.add(feedback.sourceId);
-    if (end.getAsLong() > cache.sent()) {
-      member.owed.add(cache.sent(), end.getAsLong());
+    // One that answers an opening probe has listened from the start, however far away it is.
+    long roundTripNs = Commands.roundTripNs(feedback, nowNs);
+    SourceBlock oldest = cache.oldest();
+    boolean early = roundTripNs >= 0 && nowNs - roundTripNs < startAtNs;
+    long from = early && oldest != null ? Math.min(oldest.start, cache.sent()) : cache.sent();
+    if (end.getAsLong() > from) {
+      member.owed.add(from, end.getAsLong());
     }
     return member;
   }

@@ -30,7 +30,6 @@ final class Pacing {
 
   /** Returns how many datagrams, at most one GSO write of them, may go now. */
   int available(long nowNs) {
-
     return (int)
         Math.min(
             burst,
@@ -40,6 +39,8 @@ final class Pacing {
   }
 
   int availableForRepair(int available, long nowNs) {
+    // Credit may come only twice a round trip, and new data takes all that repairs leave of it.
+    repair.saveFor(members.grttNs);
     return (int) Math.min(available, repair.available(repairCostNs(), nowNs));
   }
 

@@ -64,8 +64,11 @@ final class RepairCache {
     return block != null && block.object == object ? block : null;
   }
 
-  /** Returns the oldest block that is held whole. */
+  /** Returns the oldest block of which anything is held. */
   @Nullable SourceBlock oldest() {
+    if (!aside.isEmpty()) {
+      return aside.peekFirst();
+    }
     return sentBlocks.isEmpty() ? unsent.peekFirst() : sentBlocks.peekFirst();
   }
 

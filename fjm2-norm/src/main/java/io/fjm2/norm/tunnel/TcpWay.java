@@ -2,6 +2,7 @@ package io.fjm2.norm.tunnel;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.fjm2.norm.net.Threads;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.wire.Datagrams;
 import io.netty.buffer.ByteBuf;
@@ -12,6 +13,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,7 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
   private final AtomicInteger queuedBytes = new AtomicInteger();
   private final ByteBuffer frame = ByteBuffer.allocate(MAX_FRAME_BYTES).limit(Character.BYTES);
   private volatile @Nullable Channel channel;
+  private @Nullable Future<?> idleTimer;
   private boolean inLength = true;
   private boolean heard;
   private boolean proven;
@@ -86,6 +89,14 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
     endIfIdleLater(context.channel());
   }
 
+  /** Or the timer would keep this in memory, however many connections come and go meanwhile. */
+  @Override
+  public void channelInactive(ChannelHandlerContext context) {
+    if (idleTimer != null) {
+      idleTimer.cancel(false);
+    }
+  }
+
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) {
     ByteBuf bytes = (ByteBuf) message;
@@ -110,9 +121,7 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
   @Override
   public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
     if (!(cause instanceof IOException)) {
-      Thread.currentThread()
-          .getUncaughtExceptionHandler()
-          .uncaughtException(Thread.currentThread(), cause);
+      Threads.crash(cause);
     }
     end(context.channel());
   }
@@ -159,20 +168,20 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // it ends with the loop
   private void endIfIdleLater(Channel open) {
-    open.eventLoop()
-        .schedule(
-            () -> {
-              if (heard && open.isActive()) {
-                heard = false;
-                endIfIdleLater(open);
-              } else {
-                end(open);
-              }
-            },
-            IDLE_MS,
-            MILLISECONDS);
+    idleTimer =
+        open.eventLoop()
+            .schedule(
+                () -> {
+                  if (heard && open.isActive()) {
+                    heard = false;
+                    endIfIdleLater(open);
+                  } else {
+                    end(open);
+                  }
+                },
+                IDLE_MS,
+                MILLISECONDS);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a failure

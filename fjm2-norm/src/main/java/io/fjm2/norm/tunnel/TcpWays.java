@@ -1,7 +1,6 @@
 package io.fjm2.norm.tunnel;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
+import io.fjm2.norm.net.Loop;
 import io.fjm2.norm.net.UdpPort;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -10,7 +9,6 @@ import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.EventLoopGroup;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -31,20 +29,20 @@ final class TcpWays {
   private static final ByteBufAllocator BUFFERS = new UnpooledByteBufAllocator(false);
 
   private final Tunnel tunnel;
-  private final EventLoopGroup loop;
+  private final Loop loop;
 
   /** Oldest first. For the event loop only. */
   private final Map<SocketChannel, TcpWay> accepted = new LinkedHashMap<>();
 
   TcpWays(Tunnel tunnel, ThreadFactory threads) {
     this.tunnel = tunnel;
-    loop = new NioEventLoopGroup(1, threads);
+    loop = new Loop(threads, own -> new NioEventLoopGroup(1, own));
   }
 
   void listen(InetSocketAddress local) throws IOException {
     ChannelFuture bound =
         new ServerBootstrap()
-            .group(loop)
+            .group(loop.get())
             .channel(NioServerSocketChannel.class)
             .option(ChannelOption.SO_REUSEADDR, true)
             .childOption(ChannelOption.ALLOCATOR, BUFFERS)
@@ -67,7 +65,7 @@ final class TcpWays {
   TcpWay connect(InetSocketAddress to) {
     TcpWay way = new TcpWay(tunnel, to);
     new Bootstrap()
-        .group(loop)
+        .group(loop.get())
         .channel(NioSocketChannel.class)
         .option(ChannelOption.ALLOCATOR, BUFFERS)
         .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MS)
@@ -77,7 +75,7 @@ final class TcpWays {
   }
 
   void close() {
-    loop.shutdownGracefully(0, 1, SECONDS).awaitUninterruptibly();
+    loop.stop();
   }
 
   /** In a full table the oldest stranger gives way, so that strangers cannot keep a peer out. */

@@ -40,6 +40,22 @@ class OverloadTest {
         });
   }
 
+  /** The queue is set aside while the subscriber pauses, and must then all go as repairs. */
+  @Test
+  void repairsGetTheirShareWhenCreditComesInLumps() {
+    Simulator simulator = new Simulator(1);
+    SimNode publisher = new SimNode(simulator);
+    SimNode.Subscriber subscriber = new SimNode(simulator).subscribe("t");
+    subscriber.keeping = false;
+    publisher.send("t", 1000);
+    subscriber.node.link.delayNs = MILLISECONDS.toNanos(20);
+    subscriber.node.pause(Duration.ofMillis(400));
+    publisher.saturate("t", 1000, Style.PLAIN);
+
+    simulator.runFor(Duration.ofSeconds(4));
+    assertThat(subscriber.count).isGreaterThan(4000);
+  }
+
   private static void pace(Simulator simulator, SimNode publisher) {
     simulator.after(
         simulator.random.nextLong(MILLISECONDS.toNanos(4)),

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
+import io.fjm2.api.Options;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.SharedKey;
 import io.fjm2.norm.wire.Datagrams;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.LoggerFactory;
 
@@ -189,5 +191,21 @@ class UdpTransportTest {
   void aMissingKeyFileStopsTheNode() {
     assertThatThrownBy(() -> new Node("fjm2://localhost?keyFile=" + folder.resolve("absent")))
         .hasMessageContainingAll("absent", "keygen");
+  }
+
+  /** A kernel without GSO needs it, for the second writer. */
+  @ParameterizedTest
+  @EnumSource(names = {"NIO", "AUTO"})
+  void sendingSocketKnowsItsPort(Options.Transport kind) throws IOException {
+    InetAddress loopback = InetAddress.getLoopbackAddress();
+    UdpSocket socket = UdpSocket.Factory.of(kind).open(loopback);
+    try {
+      assertThat(
+              socket.connect(
+                  new InetSocketAddress(loopback, 0), new InetSocketAddress(loopback, port)))
+          .isPositive();
+    } finally {
+      socket.close();
+    }
   }
 }

@@ -14,6 +14,7 @@ import io.fjm2.norm.net.TransportSettings;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.Sealer;
 import io.fjm2.norm.seal.SharedKey;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -279,5 +280,16 @@ class TunnelTest {
         .containsEntry("oversized", 1L)
         .containsEntry("wrong_key", 3L);
     assertThat(listener.opened).isEmpty();
+  }
+
+  @Test
+  void closedConnectionLeavesNoTimerToHoldIt() {
+    EmbeddedChannel channel =
+        new EmbeddedChannel(new TcpWay(null, new InetSocketAddress(LOOPBACK, 1)));
+    assertThat(channel.runScheduledPendingTasks()).isPositive();
+
+    channel.pipeline().fireChannelInactive();
+
+    assertThat(channel.runScheduledPendingTasks()).isNegative();
   }
 }

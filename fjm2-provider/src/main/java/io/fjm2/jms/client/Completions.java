@@ -3,7 +3,6 @@ package io.fjm2.jms.client;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.jms.Errors;
-import io.fjm2.jms.Waits;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
@@ -76,8 +75,7 @@ final class Completions {
       full = true;
     }
     if (thread == null) {
-      Thread created = new Thread(this::run, "fjm2-completions");
-      created.setDaemon(true);
+      Thread created = new CallbackThread(this::run, "fjm2-completions", true);
       thread = created;
       created.start();
     } else if (pending == 1) {
@@ -94,8 +92,9 @@ final class Completions {
   }
 
   void awaitAll() {
-    if (thread != null) {
-      Waits.uninterruptibly(this::awaitNonePending);
+    Thread running = thread;
+    if (running != null) {
+      CallbackThread.await(running, this::awaitNonePending);
     }
   }
 
@@ -151,7 +150,7 @@ final class Completions {
       } catch (BusException e) {
         send.listener().onException(send.message(), Errors.from(e));
       }
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       LOG.warn("A CompletionListener threw", e);
     }
   }

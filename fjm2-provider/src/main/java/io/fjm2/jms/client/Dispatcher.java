@@ -1,9 +1,6 @@
 package io.fjm2.jms.client;
 
 import io.fjm2.bus.inbox.Inbox;
-import io.fjm2.jms.Waits;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -13,32 +10,10 @@ final class Dispatcher {
 
   final Inbox inbox = new Inbox();
 
-  private volatile @Nullable ListenerThread thread;
+  private volatile @Nullable CallbackThread thread;
   private volatile boolean closed;
   private boolean started;
   private boolean wanted;
-
-  private final class ListenerThread extends Thread {
-    /** The thread whose listener this one's listener waits for, in a stop or a close. */
-    volatile @Nullable ListenerThread awaited;
-
-    ListenerThread() {
-      super("fjm2-listener-" + THREAD_NUMBERS.incrementAndGet());
-      // A program may start its connection and then return from main.
-      setDaemon(false);
-    }
-
-    @Override
-    public void run() {
-      while (!closed) {
-        try {
-          inbox.dispatch(Long.MAX_VALUE);
-        } catch (InterruptedException ignored) {
-          // A listener left the flag set. Only a close ends delivery.
-        }
-      }
-    }
-  }
 
   synchronized void setStarted(boolean value) {
     started = value;
@@ -60,7 +35,9 @@ final class Dispatcher {
 
   private void startThreadIfDue() {
     if (started && wanted && thread == null && !closed) {
-      ListenerThread created = new ListenerThread();
+      // No daemon: a program may start its connection and then return from main.
+      CallbackThread created =
+          new CallbackThread(this::run, "fjm2-listener-" + THREAD_NUMBERS.incrementAndGet(), false);
       thread = created;
       inbox.setListenerThread(created);
       created.start();
@@ -86,26 +63,21 @@ final class Dispatcher {
    * Waits for a running listener, unless that is the caller or is itself waiting for the caller.
    */
   void awaitIdle() {
-    ListenerThread target = thread;
-    if (target == null) {
-      return;
+    CallbackThread target = thread;
+    if (target != null) {
+      CallbackThread.await(target, () -> inbox.awaitIdle(target::awaitsCaller));
     }
-    if (!(Thread.currentThread() instanceof ListenerThread caller)) {
-      Waits.uninterruptibly(inbox::awaitIdle);
-      return;
-    }
-    caller.awaited = target;
-    try {
-      Set<ListenerThread> chain = new HashSet<>();
-      ListenerThread link = target;
-      while (link != null && chain.add(link)) {
-        link = link.awaited;
+  }
+
+  private void run() {
+    while (!closed) {
+      try {
+        // A flag that one call of a listener left set would fail the sends of all later ones.
+        Thread.interrupted();
+        inbox.dispatch(Long.MAX_VALUE);
+      } catch (InterruptedException ignored) {
+        // Only a close ends delivery.
       }
-      if (!chain.contains(caller)) {
-        Waits.uninterruptibly(inbox::awaitIdle);
-      }
-    } finally {
-      caller.awaited = null;
     }
   }
 }

@@ -43,6 +43,11 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
   private @Nullable Sender sender;
   private volatile boolean closed;
 
+  /** Keeps a close on another thread from giving back what a commit is about to acknowledge. */
+  private final Object settlement = new Object();
+
+  private boolean settling;
+
   Fjm2Session(Fjm2Connection connection, Domain domain, int mode) {
     super(connection, domain);
     this.mode = mode;
@@ -131,6 +136,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
       } catch (BusException e) {
         throw Errors.from(e);
       }
+      checkOpen(); // a close on another thread may have given them back first
     }
   }
 
@@ -155,12 +161,13 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     try {
       isStored = sender().commitStored();
       confirmation = sender().commitLive();
-    } catch (BusException e) {
+      received.acknowledge();
+    } catch (BusException | JMSException e) {
       throw isStored ? halfCommitted(received, e) : notCommitted(received, e);
     } finally {
       sender().rollback();
+      endSettling();
     }
-    received.acknowledge();
     try {
       if (confirmation != null) {
         Publisher.await(confirmation);
@@ -171,23 +178,27 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
   }
 
   /** Should the store take a commit that is in doubt after all, it ignores what is given back. */
-  private JMSException notCommitted(Unacknowledged received, BusException cause) {
+  private JMSException notCommitted(Unacknowledged received, Exception cause) {
     stored.giveBack();
     received.giveBack();
-    return cause.reason() == BusException.Reason.IN_DOUBT
+    String code =
+        cause instanceof BusException failure
+            ? failure.reason().name()
+            : ((JMSException) cause).getErrorCode();
+    return BusException.Reason.IN_DOUBT.name().equals(code)
         ? Errors.causedBy(
             new JMSException(
                 cause.getMessage()
                     + " Either way, subscribers that the store does not feed will miss its messages.",
-                cause.reason().name()),
+                code),
             cause)
         : Errors.causedBy(
             new TransactionRolledBackException(
-                "The transaction was rolled back. " + cause.getMessage(), cause.reason().name()),
+                "The transaction was rolled back. " + cause.getMessage(), code),
             cause);
   }
 
-  private static JMSException halfCommitted(Unacknowledged received, BusException cause) {
+  private static JMSException halfCommitted(Unacknowledged received, Exception cause) {
     received.acknowledge();
     return Errors.causedBy(
         new JMSException(
@@ -200,9 +211,13 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
   @Override
   public void rollback() throws JMSException {
     Unacknowledged received = beginSettling("roll back");
-    sender().rollback();
-    stored.giveBack();
-    received.redeliver();
+    try {
+      sender().rollback();
+      stored.giveBack();
+      received.redeliver();
+    } finally {
+      endSettling();
+    }
   }
 
   private Unacknowledged beginSettling(String action) throws JMSException {
@@ -212,7 +227,27 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     }
     completions.refuseInCallback("commit or roll back its session");
     completions.awaitAll();
+    synchronized (settlement) {
+      checkOpen();
+      settling = true;
+    }
     return Objects.requireNonNull(unacknowledged);
+  }
+
+  private void endSettling() {
+    synchronized (settlement) {
+      settling = false;
+      giveBackIfClosed();
+    }
+  }
+
+  private void giveBackIfClosed() {
+    synchronized (settlement) {
+      if (closed && !settling) {
+        stored.giveBack();
+        Objects.requireNonNull(unacknowledged).giveBack();
+      }
+    }
   }
 
   /**
@@ -259,8 +294,7 @@ public final class Fjm2Session extends SessionFactories implements Receipt {
     beginClose();
     completions.close();
     if (unacknowledged != null) {
-      stored.giveBack();
-      unacknowledged.giveBack();
+      giveBackIfClosed();
     } else if (dispatcher.isCurrentThread()) {
       stored.acknowledgeSoon(); // a listener is closing the connection, and could not do so later
     }

@@ -57,12 +57,18 @@ final class QueueBacklog {
         .toList();
   }
 
+  /** A full queue takes no arrivals, so no reader may ever be rung to find what has expired. */
+  synchronized void dropExpiredIfFull() {
+    if (bytes >= maxBytes) {
+      byPriority.values().forEach(level -> level.removeIf(this::dropIfExpired));
+    }
+  }
+
   private synchronized void onArrival(Envelope message) {
     store(message, false);
   }
 
   private void store(Envelope message, boolean atFront) {
-
     Deque<Envelope> level =
         byPriority.computeIfAbsent(message.style().priority(), priority -> new ArrayDeque<>());
     if (atFront) {
@@ -88,7 +94,17 @@ final class QueueBacklog {
   }
 
   private static boolean hasExpired(Envelope message) {
-    return message.expiration() != 0 && message.expiration() <= System.currentTimeMillis();
+    return message.expiration() != 0 && message.hasExpired(System.currentTimeMillis());
+  }
+
+  /** Accounts for a message that has expired, which the caller then removes. */
+  private boolean dropIfExpired(Envelope message) {
+    boolean expired = hasExpired(message);
+    if (expired) {
+      resize(-message.footprint());
+      counters.increment(Counter.EXPIRED_MESSAGES);
+    }
+    return expired;
   }
 
   private final class Reader extends Source {
@@ -127,14 +143,12 @@ final class QueueBacklog {
       for (Deque<Envelope> level : byPriority.values()) {
         for (Iterator<Envelope> entries = level.iterator(); entries.hasNext(); ) {
           Envelope message = entries.next();
-          boolean expired = hasExpired(message);
-          if (expired || wants(message)) {
+          if (dropIfExpired(message)) {
+            entries.remove();
+          } else if (wants(message)) {
             entries.remove();
             resize(-message.footprint());
-            if (!expired) {
-              return message;
-            }
-            counters.increment(Counter.EXPIRED_MESSAGES);
+            return message;
           }
         }
       }

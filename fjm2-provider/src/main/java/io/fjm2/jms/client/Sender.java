@@ -11,6 +11,7 @@ import io.fjm2.jms.Errors;
 import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.jms.destination.Fjm2Destination;
 import io.fjm2.jms.message.Fjm2Message;
+import io.fjm2.jms.message.Fjm2TextMessage;
 import io.fjm2.jms.message.Messages;
 import jakarta.jms.CompletionListener;
 import jakarta.jms.InvalidDestinationException;
@@ -57,7 +58,8 @@ public final class Sender {
     origin = bus.origin();
     settings = connection.settings;
     publisher = bus.newPublisher(session.dispatcher.inbox);
-    transaction = transacted ? new Transaction(settings.maxMessageSize()) : null;
+    transaction =
+        transacted ? new Transaction(settings.maxMessageSize(), settings.durable()) : null;
     store = settings.durable() ? new StoreSender(connection, publisher) : null;
     outgoing = new Outgoing();
     outgoing.localSender = connection.identity;
@@ -81,10 +83,10 @@ public final class Sender {
     try {
       confirmation = submit(destination, ours, delivery, confirmed, transaction);
       if (confirmation != null && listener == null) {
-        if (store != null && StoreSender.isAlwaysStored(destination, true)) {
-          session.connection.link().await(confirmation);
-        } else {
+        if (store == null) {
           Publisher.await(confirmation);
+        } else {
+          store.await(destination, confirmation);
         }
       }
     } catch (BusException e) {
@@ -130,10 +132,12 @@ public final class Sender {
     if (destination.isTemporary()) {
       checkExists(destination);
     }
+    if (message instanceof Fjm2TextMessage text) {
+      publisher.checkSize("message", text.unencodedLength()); // before it is copied
+    }
     Outgoing out = prepare(message, delivery);
     try {
       CompletableFuture<Void> confirmation = null;
-
       if (within != null) {
         within.add(destination, out);
       } else if (store != null && store.isStored(destination, delivery.persistent())) {
@@ -196,7 +200,6 @@ public final class Sender {
 
   /** Commits what the transaction sends to the store and has consumed from it, if anything. */
   boolean commitStored() throws JMSException, BusException {
-
     return store != null && store.commit(session.stored, Objects.requireNonNull(transaction).sent);
   }
 

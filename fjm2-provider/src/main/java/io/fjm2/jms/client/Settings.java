@@ -41,7 +41,7 @@ public record Settings(
       return new Settings(
           url,
           url.get(Options.CLIENT_ID),
-          url.get(Options.DURABLE) || !url.get(Options.STORE_DIR).isEmpty(),
+          url.isDurable(),
           url.get(Options.ASYNC_SEND),
           url.get(Options.CLOSE_IN_LISTENER),
           url.get(Options.SEND_TIMEOUT),

@@ -44,7 +44,17 @@ final class StoreSender {
     return isAlwaysStored(destination, persistent) || wanted.includes(destination.address());
   }
 
-  static boolean isAlwaysStored(Fjm2Destination destination, boolean persistent) {
+  /** Waits for the confirmation of a PERSISTENT message. */
+  void await(Fjm2Destination destination, CompletableFuture<Void> confirmation)
+      throws JMSException, BusException {
+    if (isAlwaysStored(destination, true)) {
+      connection.link().await(confirmation);
+    } else {
+      Publisher.await(confirmation);
+    }
+  }
+
+  private static boolean isAlwaysStored(Fjm2Destination destination, boolean persistent) {
     return destination.needsStore() || (persistent && !destination.isTemporary());
   }
 

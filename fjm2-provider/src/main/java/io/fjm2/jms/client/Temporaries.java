@@ -1,5 +1,7 @@
 package io.fjm2.jms.client;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.fjm2.bus.Bus;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.inbox.Inbox;
@@ -17,9 +19,9 @@ import jakarta.jms.InvalidDestinationException;
 import jakarta.jms.JMSException;
 import jakarta.jms.TemporaryQueue;
 import jakarta.jms.TemporaryTopic;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -29,9 +31,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Temporaries implements TemporaryOwner {
   private static final AtomicLong NUMBERS = new AtomicLong();
+  private static final long SWEEP_INTERVAL_NS = MILLISECONDS.toNanos(200);
 
   private final Bus bus;
-  private final Map<Fjm2Destination, Held> held = new HashMap<>();
+  private final Map<Fjm2Destination, Held> held = new ConcurrentHashMap<>();
   private @Nullable Inbox inbox;
   private boolean pumping;
   private volatile boolean closed;
@@ -85,8 +88,16 @@ final class Temporaries implements TemporaryOwner {
   }
 
   private void pump(Inbox arrivals) {
-    while (!closed) {
-      Waits.uninterruptibly(() -> arrivals.dispatch(Long.MAX_VALUE));
+    for (long sweptAtNs = System.nanoTime(); !closed; ) {
+      Waits.uninterruptibly(() -> arrivals.dispatch(SWEEP_INTERVAL_NS));
+      if (System.nanoTime() - sweptAtNs >= SWEEP_INTERVAL_NS) {
+        sweptAtNs = System.nanoTime();
+        for (Held entry : held.values()) {
+          if (entry.backlog != null) {
+            entry.backlog.dropExpiredIfFull();
+          }
+        }
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package io.fjm2.jms.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.bus.message.Outgoing;
@@ -15,14 +17,18 @@ final class Transaction {
   List<Sent> sent = new ArrayList<>();
 
   private final int maxBytes;
+  private final boolean durable;
   private long bytes;
 
-  Transaction(int maxBytes) {
+  Transaction(int maxBytes, boolean durable) {
+    this.durable = durable;
     this.maxBytes = maxBytes;
   }
 
   void add(Fjm2Destination destination, Outgoing message) throws ResourceAllocationException {
     long size = message.size() + Publisher.COMMIT_OVERHEAD_BYTES;
+    // The store's request names the destination of each message.
+    size += durable ? destination.address().getBytes(UTF_8).length : 0;
     if (bytes + size > maxBytes) {
       throw new ResourceAllocationException(
           "This message would take the transaction over "

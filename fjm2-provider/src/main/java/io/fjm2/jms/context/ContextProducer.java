@@ -18,7 +18,10 @@ import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.ObjectMessage;
 import java.io.Serializable;
+import java.util.AbstractSet;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -303,7 +306,23 @@ final class ContextProducer implements JMSProducer {
 
   @Override
   public Set<String> getPropertyNames() {
-    return Set.copyOf(Collections.list(Unchecked.get(template()::getPropertyNames)));
+    // A view, as JMSProducer's Javadoc demands.
+    return Collections.unmodifiableSet(
+        new AbstractSet<String>() {
+          @Override
+          public Iterator<String> iterator() {
+            return propertyNames().iterator();
+          }
+
+          @Override
+          public int size() {
+            return propertyNames().size();
+          }
+        });
+  }
+
+  private List<String> propertyNames() {
+    return Collections.list(Unchecked.get(template()::getPropertyNames));
   }
 
   @Override

@@ -69,11 +69,13 @@ public final class Fjm2Context implements JMSContext {
   /** Making the session late leaves room for {@link #setClientID}, which must come first. */
   private Fjm2Session session() {
     Fjm2Session current = session;
-    if (current == null || closed) {
-      current = Unchecked.get(() -> connection().createSession(mode));
-      session = current;
-    }
-    return current;
+    return current == null || closed ? newSession() : current;
+  }
+
+  private synchronized Fjm2Session newSession() {
+    Fjm2Session created = Unchecked.get(() -> connection().createSession(mode));
+    session = created;
+    return created;
   }
 
   private JMSConsumer consumer(Unchecked.Call<MessageConsumer> creation) {
@@ -97,12 +99,19 @@ public final class Fjm2Context implements JMSContext {
 
   @Override
   public void close() {
+    closeSession(); // first, since it refuses a close by its own listener
+    if (markClosed()) {
+      closeSession(); // another thread may have made it meanwhile
+      if (sharers.decrementAndGet() == 0) {
+        Unchecked.run(connection::close);
+      }
+    }
+  }
+
+  private void closeSession() {
     Fjm2Session current = session;
     if (current != null) {
       Unchecked.run(current::close);
-    }
-    if (markClosed() && sharers.decrementAndGet() == 0) {
-      Unchecked.run(connection::close);
     }
   }
 

@@ -1,5 +1,7 @@
 package io.fjm2.jms.destination;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.Errors;
 import jakarta.jms.Destination;
@@ -59,6 +61,11 @@ public abstract sealed class Fjm2Destination implements Destination, Serializabl
 
   /** Returns the queue of a name, which may be that of a temporary queue. */
   public static Fjm2Queue queue(@Nullable String name) throws InvalidDestinationException {
+    int maxBytes = TopicNames.MAX_BYTES - QUEUE.length();
+    if (name != null && (name.length() > maxBytes || name.getBytes(UTF_8).length > maxBytes)) {
+      throw new InvalidDestinationException(
+          "The queue name is over " + maxBytes + " bytes in UTF-8: shorten it.");
+    }
     String checked = checkName(name, TEMPORARY_QUEUE);
     return (Fjm2Queue) at(checked.startsWith(TEMPORARY_QUEUE) ? checked : QUEUE + checked);
   }

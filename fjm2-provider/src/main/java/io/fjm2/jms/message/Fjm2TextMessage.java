@@ -30,6 +30,11 @@ public final class Fjm2TextMessage extends Fjm2Message implements TextMessage {
     return text == null && encoded == null ? Messages.NULL_TEXT : Messages.TEXT;
   }
 
+  /** Returns a lower bound of the bytes that encoding the body would have to allocate. */
+  public int unencodedLength() {
+    return text == null ? 0 : text.length();
+  }
+
   @Override
   void encodeBody(Outgoing out, ByteWriter scratch) {
     if (encoded != null) {

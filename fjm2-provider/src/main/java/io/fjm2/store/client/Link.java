@@ -91,7 +91,7 @@ public final class Link {
     patienceNs = Math.max(MIN_PATIENCE_NS, url.get(Options.SEND_TIMEOUT).toNanos());
     prefetchBytes = url.get(Options.MAX_BACKLOG) / 2;
     tether = new Tether(bus.newLinkPublisher(), bus.maxMessageSize(), clientId);
-    unconfirmed = new Unconfirmed(bus.counters());
+    unconfirmed = new Unconfirmed(bus);
   }
 
   /** Begins to look for the store. {@code onFault} must only hand off. */
@@ -203,6 +203,7 @@ public final class Link {
     send(new byte[] {Protocol.BYE});
     end();
     unconfirmed.onLost(unconfirmed.count(Stake.COPY), "The store was out of reach at the close.");
+    unconfirmed.reportLosses();
     unconfirmed.report();
     if (unconfirmed.count(Stake.PROMISED) > 0) {
       bus.counters().increment(Counter.UNCONFIRMED_CLOSES);
@@ -367,6 +368,7 @@ public final class Link {
   private synchronized void tick(long nowNs) {
     tether.poll(nowNs, !unconfirmed.isEmpty() || !calls.isEmpty());
     unconfirmed.giveUp(nowNs, false);
+    unconfirmed.reportLosses();
     flushAcknowledgements();
     if (nowNs - beatAtNs >= 0) {
       beatAtNs = nowNs + Protocol.BEAT_NS;

@@ -2,9 +2,10 @@ package io.fjm2.store.client;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.fjm2.api.Counter;
-import io.fjm2.api.Counters;
+import io.fjm2.api.LossEvent;
+import io.fjm2.bus.Bus;
 import io.fjm2.bus.BusException;
+import io.fjm2.bus.message.TopicNames;
 import io.fjm2.store.wire.Channel;
 import io.fjm2.store.wire.Outcomes;
 import io.fjm2.store.wire.Refusal;
@@ -12,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -36,15 +38,16 @@ final class Unconfirmed {
 
   private final ArrayDeque<Pending> pending = new ArrayDeque<>();
   private final ArrayDeque<Awaited> awaited = new ArrayDeque<>();
-  private final Counters counters;
+  private final Bus bus;
+  private long lost;
   private long lastNumber;
   private long bytes;
   private final Map<Link.Stake, Integer> counts = new EnumMap<>(Link.Stake.class);
   private long warnedAtNs = System.nanoTime() - WARNING_INTERVAL_NS;
   private @Nullable BusException unreported;
 
-  Unconfirmed(Counters counters) {
-    this.counters = counters;
+  Unconfirmed(Bus bus) {
+    this.bus = bus;
   }
 
   boolean isEmpty() {
@@ -97,6 +100,7 @@ final class Unconfirmed {
         request.outcome().complete(null);
       }
     }
+    reportLosses();
     while (!awaited.isEmpty() && awaited.getFirst().outcome().isDone()) {
       awaited.removeFirst();
     }
@@ -107,7 +111,7 @@ final class Unconfirmed {
       request.outcome().completeExceptionally(cause);
       return;
     }
-    onLost(1, String.valueOf(cause.getMessage()));
+    onLost(request.stake() == Link.Stake.NONE ? 0 : 1, String.valueOf(cause.getMessage()));
     if (request.stake() == Link.Stake.PROMISED) {
       unreported = cause;
     }
@@ -115,11 +119,24 @@ final class Unconfirmed {
 
   /** Counts and logs messages that will not be stored, and whose sender is not waiting to hear. */
   void onLost(int count, String why) {
-    counters.add(Counter.LOST_MESSAGES, count);
+    lost += count;
     long nowNs = System.nanoTime();
     if (count > 0 && nowNs - warnedAtNs >= WARNING_INTERVAL_NS) {
       warnedAtNs = nowNs;
       LOG.warn("Messages that were sent without waiting are not being stored. {}", why);
+    }
+  }
+
+  /** Raises one loss event for all that has been lost since the last. */
+  void reportLosses() {
+    if (lost > 0) {
+      bus.reportLoss(
+          new LossEvent(
+              LossEvent.Cause.NOT_STORED,
+              bus.origin().name(),
+              TopicNames.REST,
+              OptionalLong.of(lost)));
+      lost = 0;
     }
   }
 

@@ -13,7 +13,8 @@ import java.util.Map;
  * of all others never go near it. For one thread at a time.
  */
 public final class WantedTopics {
-  private static final int MAX_TOPICS = 4096;
+  private static final int FEW_TOPICS = 4096;
+  private static final int MAX_WANTED = 65_536;
   private static final long FADE_NS = Duration.ofSeconds(10).toNanos();
 
   private static final class Answer {
@@ -31,6 +32,7 @@ public final class WantedTopics {
   private final Bus bus;
   private final Map<String, Answer> answers = new HashMap<>();
   private Answer last = new Answer("");
+  private int pruneAt = FEW_TOPICS;
 
   public WantedTopics(Bus bus) {
     this.bus = bus;
@@ -38,8 +40,8 @@ public final class WantedTopics {
 
   public boolean includes(String topic) throws BusException {
     if (!last.topic.equals(topic)) {
-      if (answers.size() == MAX_TOPICS) {
-        answers.clear();
+      if (answers.size() >= pruneAt) {
+        prune();
       }
       last = answers.computeIfAbsent(topic, Answer::new);
     }
@@ -60,6 +62,15 @@ public final class WantedTopics {
       last.fading = unwanted && last.wanted;
     }
     return last.wanted;
+  }
+
+  /** What the store has wanted cannot be asked again while it is away, so that goes last. */
+  private void prune() {
+    answers.values().removeIf(answer -> !answer.wanted);
+    if (answers.size() > MAX_WANTED) {
+      answers.clear();
+    }
+    pruneAt = FEW_TOPICS + 2 * answers.size();
   }
 
   private boolean isSubscribed(String topic) throws BusException {

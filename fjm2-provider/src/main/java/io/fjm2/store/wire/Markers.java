@@ -12,7 +12,6 @@ import java.util.stream.Stream;
  * subscription which may want their messages. Two names that share a marker only cost a copy.
  */
 public final class Markers {
-  private static final String ANY_REST = ">";
 
   private Markers() {}
 
@@ -25,17 +24,17 @@ public final class Markers {
         Stream.of(pattern.split("\\.", -1))
             .takeWhile(word -> word.isEmpty() || !TopicNames.hasWildcard(word))
             .map(word -> word + ".")
-            .collect(Collectors.joining("", "", ANY_REST)));
+            .collect(Collectors.joining("", "", TopicNames.REST)));
   }
 
   /** Returns the markers of all the patterns that could match a topic. */
   public static List<String> ofTopic(String topic) {
     List<String> markers = new ArrayList<>(List.of(marker(topic)));
     if (!topic.startsWith(TopicNames.RESERVED_PREFIX)) {
-      markers.add(marker(ANY_REST));
+      markers.add(marker(TopicNames.REST));
       String words = topic + ".";
       for (int dot = words.indexOf('.'); dot >= 0; dot = words.indexOf('.', dot + 1)) {
-        markers.add(marker(words.substring(0, dot + 1) + ANY_REST));
+        markers.add(marker(words.substring(0, dot + 1) + TopicNames.REST));
       }
     }
     return markers;
