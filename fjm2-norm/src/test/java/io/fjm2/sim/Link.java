@@ -21,6 +21,9 @@ public final class Link {
   public long bitsPerSecond = 10_000_000_000L;
   public long queueNs = MILLISECONDS.toNanos(20);
 
+  /** Whether a packet must fit the queue whole, as with Linux's tbf. */
+  public boolean favoursSmallPackets;
+
   /** How many datagrams found the queue full. */
   public long overflows;
 
@@ -33,7 +36,8 @@ public final class Link {
 
   void carry(int bytes, Runnable arrival) {
     long nowNs = simulator.nowNs();
-    if (busyUntilNs - nowNs > queueNs) {
+    long ownNs = favoursSmallPackets ? bytes * 8_000_000_000L / bitsPerSecond : 0;
+    if (busyUntilNs - nowNs + ownNs > queueNs) {
       overflows++;
       return;
     }

@@ -149,13 +149,17 @@ final class Publishing {
   long poll(boolean listening, long nowNs) {
     long deadlineNs = Long.MAX_VALUE;
     boolean allAnswered = true;
+    int unanswered = 0;
+    for (int i = 0; i < downstreams.size(); i++) {
+      unanswered += downstreams.get(i).answered ? 0 : 1;
+    }
     for (int i = 0; i < downstreams.size(); i++) {
       Downstream downstream = downstreams.get(i);
       if (!downstream.answered) {
         if (nowNs >= downstream.retry.dueNs()) {
           node.send(
               new Control.Synced(downstream.peer.nodeId, 0, 0, 0, 0),
-              downstream.retry.next(downstream.peer, nowNs));
+              downstream.retry.next(downstream.peer, unanswered, nowNs));
         }
         deadlineNs = Math.min(deadlineNs, downstream.retry.dueNs());
         allAnswered &= nowNs - downstream.peer.heardAtNs > NodeContext.ANSWER_WAIT_NS;

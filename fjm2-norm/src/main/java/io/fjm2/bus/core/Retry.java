@@ -10,6 +10,7 @@ final class Retry {
   private static final long FIRST_NS = MILLISECONDS.toNanos(3);
   private static final long LONGEST_NS = MILLISECONDS.toNanos(40);
   private static final long UNRESPONSIVE_INTERVAL_NS = MILLISECONDS.toNanos(500);
+  private static final int FEW_REQUESTS = 3;
 
   private int tries;
   private long firstTryNs;
@@ -42,13 +43,20 @@ final class Retry {
   /**
    * Notes a try and returns where to send it: in turn by unicast and, in case that is blocked, to
    * all.
+   *
+   * @param unanswered how many such requests are open. When many nodes start at once each asks all
+   *     the others, and at the usual pace the repeats alone would fill a slow link
    */
-  @Nullable InetSocketAddress next(Peer peer, long nowNs) {
+  @Nullable InetSocketAddress next(Peer peer, int unanswered, long nowNs) {
     if (tries == 0) {
       firstTryNs = nowNs;
     }
-    long intervalNs = Math.min(LONGEST_NS, FIRST_NS << Math.min(tries, 8));
-    dueNs = nowNs + (isUnresponsive(nowNs) ? UNRESPONSIVE_INTERVAL_NS : intervalNs);
+    long intervalNs =
+        Math.min(LONGEST_NS, FIRST_NS << Math.min(tries, 8)) * (1 + unanswered / FEW_REQUESTS);
+    dueNs =
+        nowNs
+            + Math.min(
+                UNRESPONSIVE_INTERVAL_NS, isUnresponsive(nowNs) ? Long.MAX_VALUE : intervalNs);
     return tries++ % 2 == 0 ? peer.address : null;
   }
 }

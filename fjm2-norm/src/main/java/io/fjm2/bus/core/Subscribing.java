@@ -274,11 +274,15 @@ final class Subscribing implements Router.Listener {
 
   private long tellPublishers(long nowNs) {
     long deadlineNs = Long.MAX_VALUE;
+    int unanswered = 0;
     for (int i = 0; i < upstreams.size(); i++) {
+      unanswered += needsTelling(upstreams.get(i)) ? 1 : 0;
+    }
+    for (int i = 0; unanswered > 0 && i < upstreams.size(); i++) {
       Upstream upstream = upstreams.get(i);
-      if (upstream.grant == 0 || upstream.prompted || upstream.inForce < log.version()) {
+      if (needsTelling(upstream)) {
         if (nowNs >= upstream.retry.dueNs()) {
-          tell(upstream, nowNs);
+          tell(upstream, unanswered, nowNs);
         }
         deadlineNs = Math.min(deadlineNs, upstream.retry.dueNs());
       }
@@ -286,10 +290,14 @@ final class Subscribing implements Router.Listener {
     return deadlineNs;
   }
 
+  private boolean needsTelling(Upstream upstream) {
+    return upstream.grant == 0 || upstream.prompted || upstream.inForce < log.version();
+  }
+
   /** Sends a long list many datagrams at a time, but repeats only the first. */
-  private void tell(Upstream upstream, long nowNs) {
+  private void tell(Upstream upstream, int unanswered, long nowNs) {
     int datagrams = upstream.retry.isFirstTry() ? DATAGRAMS_AT_ONCE : 1;
-    InetSocketAddress to = upstream.retry.next(upstream.peer, nowNs);
+    InetSocketAddress to = upstream.retry.next(upstream.peer, unanswered, nowNs);
     upstream.told = upstream.synced;
     do {
       Control.Interest request =

@@ -45,6 +45,7 @@ public final class Member {
   private int reportedSequence = -1;
   private int reportedMisses;
   private long reportedCount;
+  private long reportedAtNs;
   private long recentSegments;
   private long recentLosses;
   private double lossRate;
@@ -86,7 +87,11 @@ public final class Member {
       heard = transmissions; // what was meant for others is not its burden
     }
     waiting = owed.first() < sent;
-    paused = stalledNs(nowNs) > SHORT_SILENCE_NS + 4 * roundTrip.smoothedNs() + repairingNs;
+    paused = stalledNs(nowNs) > patienceNs() + repairingNs;
+  }
+
+  private long patienceNs() {
+    return SHORT_SILENCE_NS + 4 * roundTrip.smoothedNs();
   }
 
   boolean isWaiting() {
@@ -126,7 +131,9 @@ public final class Member {
     reportedMisses = progress.missed;
     reportedCount = count;
     // A report after a long silence tells of the silence, and not of the path.
-    boolean telling = messages <= SenderSettings.MAX_WINDOW && !paused;
+    boolean wasSilent = paused && nowNs - reportedAtNs > patienceNs();
+    boolean telling = messages <= SenderSettings.MAX_WINDOW && !wasSilent;
+    reportedAtNs = nowNs;
     onHeard(count, telling ? messages : 0, telling ? lost : 0, transmissions, nowNs);
   }
 

@@ -78,14 +78,17 @@ final class Members {
     // A round of repair takes about 3 K round trips, and a member that awaits one is not paused.
     long repairingNs = Math.min(MAX_REPAIRING_NS, REPAIR_ROUNDS * 3 * backoffFactor() * grttNs);
     long longestNs = 0;
-    long pausedCredit = Long.MIN_VALUE;
+    Member widestPaused = null;
     for (int i = 0; i < all.size(); i++) {
       Member member = all.get(i);
       member.observe(sent, transmissions, repairingNs, nowNs);
       waiting += member.isWaiting() ? 1 : 0;
       if (member.paused) {
         paused++;
-        pausedCredit = Math.max(pausedCredit, member.credit(transmissions));
+        if (widestPaused == null
+            || member.credit(transmissions) > widestPaused.credit(transmissions)) {
+          widestPaused = member;
+        }
       } else if (member.owed.count() > 0) {
         if (member.credit(transmissions) < credit) {
           credit = member.credit(transmissions);
@@ -97,8 +100,11 @@ final class Members {
         longestNs = Math.max(longestNs, member.roundTrip.smoothedNs());
       }
     }
-    if (invited && paused > 0 && narrowest == null) {
-      credit = pausedCredit; // or their repairs would answer to no window at all
+    if (invited && widestPaused != null && narrowest == null) {
+      // Or their repairs would answer to no window at all.
+      credit = widestPaused.credit(transmissions);
+      window = widestPaused.window();
+      longestNs = widestPaused.roundTrip.smoothedNs();
     }
     if (longestNs > 0) {
       grttNs = Math.max(minGrttNs, longestNs);

@@ -305,8 +305,7 @@ public final class NormSender {
     if (sending) {
       int available =
           (int) Math.min(pacing.available(nowNs), Math.min(members.credit, flushes.interval()));
-      int repaired =
-          repairs.emit(out, pacing.availableForRepair(available, nowNs), members.grttNs, nowNs);
+      int repaired = repairs.emit(out, pacing.availableForRepair(available, nowNs), members, nowNs);
       pacing.spend(repaired, hasData ? emitData(out, available - repaired, nowNs) : 0, nowNs);
     }
     transmissions.add(out, 0);

@@ -74,14 +74,14 @@ final class Repairs {
   }
 
   /** Adds up to {@code allowed} repairs that are due; returns how many. */
-  int emit(Datagrams out, int allowed, long grttNs, long nowNs) {
+  int emit(Datagrams out, int allowed, Members members, long nowNs) {
     int before = out.count();
     while (!gathering.isEmpty() && gathering.getFirst().dueNs <= nowNs) {
       due.add(gathering.removeFirst());
     }
     while (out.count() - before < allowed && dueNs() <= nowNs) {
       if (infos.isEmpty()) {
-        emitNext(out, due.element(), grttNs, nowNs);
+        emitNext(out, due.element(), members, nowNs);
       } else {
         infos.getFirst().infoRequested = false;
         packets.putInfo(out, infos.removeFirst(), Norm.FLAG_REPAIR);
@@ -91,11 +91,11 @@ final class Repairs {
     return out.count() - before;
   }
 
-  private void emitNext(Datagrams out, SourceBlock block, long grttNs, long nowNs) {
+  private void emitNext(Datagrams out, SourceBlock block, Members members, long nowNs) {
     if (block.planned == 0) {
-      plan(block);
+      plan(block, members.backoffFactor() == 0 ? members.window : Long.SIZE);
     }
-    block.holdUntilNs = nowNs + grttNs;
+    block.holdUntilNs = nowNs + members.grttNs;
     int symbol = Long.numberOfTrailingZeros(block.planned);
     block.planned &= block.planned - 1;
     if (symbol < block.length && (block.held >>> symbol & 1) != 0) {
@@ -116,7 +116,7 @@ final class Repairs {
    * over the block. So it goes where it was asked for, or saves packets. A receiver that asks for
    * source segments again may be unable to decode, so later rounds take it at its word.
    */
-  private void plan(SourceBlock block) {
+  private void plan(SourceBlock block, int most) {
     long sources = block.requested & block.sourceBits();
     long parities = block.requested & ~block.sourceBits();
     boolean substitute =
@@ -129,11 +129,22 @@ final class Repairs {
       block.planned = (substitute ? 0 : sources) | parityBits(block, block.parityUsed, fresh);
       block.parityUsed += fresh;
     }
+    // A round that outlasts a round trip would hold up a second try of the first hole.
+    long later = fresh == 0 ? withoutLowest(block.planned, most) : 0;
+    block.planned &= ~later;
     block.lastCovered = fresh == 0 ? block.planned : block.planned & block.sourceBits();
     block.lastParityCount = fresh;
-    block.requested = 0;
-    block.mostNeeded = 0;
+    block.requested = later;
+    block.mostNeeded = Long.bitCount(later);
     block.rounds++;
+  }
+
+  private static long withoutLowest(long bits, int count) {
+    long rest = bits;
+    for (int i = 0; i < count && rest != 0; i++) {
+      rest &= rest - 1;
+    }
+    return rest;
   }
 
   private boolean canEncode(SourceBlock block) {

@@ -9,34 +9,41 @@ import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Links that are offered more than they carry. */
 class OverloadTest {
-  private static final int PER_SECOND = 275;
-  private static final int EACH = 8 * PER_SECOND;
+  private static final int SECONDS_OFFERED = 8;
 
-  @Test
-  void publishersThatTogetherOutpaceALinkAllGetThrough() {
+  @ParameterizedTest
+  @CsvSource({"5, 10, 45, 14, 10", "30, 2, 148, 30, 3"})
+  void publishersThatTogetherOutpaceALinkAllGetThrough(
+      int count, int mbit, int queueMs, int seconds, int seeds) {
+    int perSecond = 138 * mbit / count;
     Simulator.forSeeds(
-        10,
+        seeds,
         simulator -> {
           SimNode receiver = new SimNode(simulator);
           SimNode.Subscriber subscriber = receiver.subscribe("t");
           subscriber.keeping = false;
           List<SimNode> publishers =
-              Stream.generate(() -> new SimNode(simulator)).limit(5).toList();
+              Stream.generate(() -> new SimNode(simulator)).limit(count).toList();
           simulator.runFor(Duration.ofSeconds(1));
           for (SimNode node : Stream.concat(Stream.of(receiver), publishers.stream()).toList()) {
-            node.link.bitsPerSecond = 10_000_000;
-            node.link.queueNs = MILLISECONDS.toNanos(45);
+            node.link.bitsPerSecond = mbit * 1_000_000L;
+            node.link.queueNs = MILLISECONDS.toNanos(queueMs);
+            node.link.favoursSmallPackets = true;
           }
-          publishers.forEach(publisher -> pace(simulator, publisher));
+          publishers.forEach(publisher -> pace(publisher, perSecond));
 
-          simulator.runFor(Duration.ofSeconds(14));
+          simulator.runFor(Duration.ofSeconds(seconds));
           assertThat(subscriber.losses).isEmpty();
-          assertThat(subscriber.count).isEqualTo(5L * EACH);
+          assertThat(subscriber.count).isEqualTo((long) count * perSecond * SECONDS_OFFERED);
         });
   }
 
@@ -50,22 +57,31 @@ class OverloadTest {
     publisher.send("t", 1000);
     subscriber.node.link.delayNs = MILLISECONDS.toNanos(20);
     subscriber.node.pause(Duration.ofMillis(400));
+    for (int i = 0; i < 1000; i++) {
+      publisher.send("t", 1000);
+    }
+    simulator.runFor(Duration.ofMillis(500));
     publisher.saturate("t", 1000, Style.PLAIN);
 
-    simulator.runFor(Duration.ofSeconds(4));
-    assertThat(subscriber.count).isGreaterThan(4000);
+    simulator.runFor(Duration.ofSeconds(2));
+    assertThat(subscriber.count).isGreaterThan(3000);
   }
 
-  private static void pace(Simulator simulator, SimNode publisher) {
+  /** What a refused send holds up is offered later, as by a thread that was blocked. */
+  private static void pace(SimNode publisher, int perSecond) {
+    Simulator simulator = publisher.simulator;
+    AtomicInteger due = new AtomicInteger();
+    int total = perSecond * SECONDS_OFFERED;
+    BooleanSupplier offer =
+        () -> {
+          int until = Math.min(total, due.incrementAndGet());
+          while (publisher.nextId() < until && publisher.trySend("t", 1000, Style.PLAIN) != null) {
+            publisher.wake();
+          }
+          return publisher.nextId() < total;
+        };
+    long intervalNs = SECONDS.toNanos(1) / perSecond;
     simulator.after(
-        simulator.random.nextLong(MILLISECONDS.toNanos(4)),
-        () ->
-            simulator.repeat(
-                SECONDS.toNanos(1) / PER_SECOND,
-                () -> {
-                  publisher.trySend("t", 1000, Style.PLAIN);
-                  publisher.wake();
-                  return publisher.nextId() < EACH;
-                }));
+        simulator.random.nextLong(intervalNs), () -> simulator.repeat(intervalNs, offer));
   }
 }
