@@ -2,10 +2,10 @@ package io.fjm2.bus;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.Lane;
-import io.fjm2.norm.net.BatchSink;
-import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.Threads;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.Threads;
+import io.fjm2.norm.drive.Transmitter;
 import java.io.IOException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReferenceArray;

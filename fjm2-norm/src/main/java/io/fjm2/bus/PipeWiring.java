@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
-import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.net.UdpPort;
 import io.fjm2.norm.tunnel.Pipe;
 import io.fjm2.norm.tunnel.PipeSink;

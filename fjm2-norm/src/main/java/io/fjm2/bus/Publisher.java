@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import io.fjm2.api.LogText;
 import io.fjm2.bus.core.Outflow;
 import io.fjm2.bus.message.Outgoing;
-import io.fjm2.norm.net.Signal;
+import io.fjm2.norm.drive.Signal;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

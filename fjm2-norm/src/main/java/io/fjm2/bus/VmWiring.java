@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
-import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.Loop;
-import io.fjm2.norm.net.Ticker;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.Loop;
+import io.fjm2.norm.drive.Ticker;
+import io.fjm2.norm.drive.Transmitter;
 import io.netty.channel.DefaultEventLoop;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

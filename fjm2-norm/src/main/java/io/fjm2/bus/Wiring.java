@@ -2,8 +2,8 @@ package io.fjm2.bus;
 
 import io.fjm2.bus.core.BusCore;
 import io.fjm2.bus.core.CoreSettings;
-import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.receiver.DatagramSink;
 import org.jspecify.annotations.Nullable;
 

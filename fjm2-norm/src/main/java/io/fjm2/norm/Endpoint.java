@@ -2,8 +2,8 @@ package io.fjm2.norm;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.receiver.NormReceiver;
 import io.fjm2.norm.receiver.ReceiverSettings;

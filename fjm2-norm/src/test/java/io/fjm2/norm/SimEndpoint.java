@@ -1,7 +1,7 @@
 package io.fjm2.norm;
 
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.receiver.ReceiverSettings;
 import io.fjm2.norm.sender.SenderSettings;
 import io.fjm2.norm.wire.FecScheme;

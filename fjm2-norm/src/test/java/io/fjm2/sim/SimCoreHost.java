@@ -11,7 +11,7 @@ import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.core.Lane;
 import io.fjm2.bus.message.Origin;
 import io.fjm2.bus.wire.Terms;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.Transmitter;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -3,8 +3,8 @@ package io.fjm2.sim;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.fjm2.api.Counters;
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;

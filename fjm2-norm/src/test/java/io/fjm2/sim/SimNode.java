@@ -15,7 +15,7 @@ import io.fjm2.bus.message.Style;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
 import io.fjm2.bus.wire.Terms;
-import io.fjm2.norm.net.PacketHandler;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.wire.Norm;
 import io.fjm2.norm.wire.NormPacket;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import io.fjm2.bus.core.Lane;
 import io.fjm2.bus.core.Relay;
 import io.fjm2.bus.core.RelayPort;
 import io.fjm2.bus.wire.Terms;
-import io.fjm2.norm.net.PacketHandler;
+import io.fjm2.norm.drive.PacketHandler;
 import java.util.List;
 
 /** One port of a simulated gateway. */

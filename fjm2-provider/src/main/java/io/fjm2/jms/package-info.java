@@ -1,2 +1,2 @@
-/** The provider's implementation. Applications use it through the JMS interfaces alone. */
+/** The exceptions and waits that the provider's packages share. */
 package io.fjm2.jms;

@@ -2,6 +2,7 @@ package io.fjm2.system;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -87,6 +88,11 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .areAssignableTo(Thread.class)
         .check(PRODUCT);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.fjm2.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test

@@ -14,7 +14,7 @@ public final class Exchange {
   public static final Duration RENEWAL_INTERVAL = Duration.ofSeconds(1);
   public static final int MAX_RENEWAL_BYTES = 512 * 1024;
   public static final int MAX_DAEMONS = 64;
-  public static final int MAX_LINKS = 128;
+  static final int MAX_LINKS = 128;
   public static final int MAX_TOPICS = 50;
   static final int MAX_COUNTERS = 32;
   private static final int MAX_CODE_POINTS = 255;

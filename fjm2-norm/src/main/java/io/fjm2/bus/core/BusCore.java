@@ -15,7 +15,7 @@ import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.TopicNames;
 import io.fjm2.bus.wire.Control;
 import io.fjm2.bus.wire.ControlCodec;
-import io.fjm2.norm.net.PacketHandler;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.NormReceiver;
 import io.fjm2.norm.receiver.ReceiverSettings;
 import io.fjm2.norm.receiver.SenderSink;

@@ -7,7 +7,7 @@ import io.fjm2.bus.inbox.SpinLock;
 import io.fjm2.bus.message.Outgoing;
 import io.fjm2.bus.wire.RecordWriter;
 import io.fjm2.bus.wire.RelayWriter;
-import io.fjm2.norm.net.Transmitter;
+import io.fjm2.norm.drive.Transmitter;
 import io.fjm2.norm.sender.Member;
 import io.fjm2.norm.sender.NormSender;
 import io.fjm2.norm.sender.RateBudget;
@@ -87,7 +87,7 @@ public final class Lane implements Transmitter.Source {
   }
 
   /** Returns the lane for a priority: 0 for 0 to 3, 1 for 4 to 6, 2 for 7 to 9. */
-  public static int of(int priority) {
+  static int of(int priority) {
     return priority < 4 ? 0 : priority < 7 ? 1 : 2;
   }
 

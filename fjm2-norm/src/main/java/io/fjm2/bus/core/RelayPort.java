@@ -37,7 +37,7 @@ public final class RelayPort {
   final RelayOutflow outflow;
   final RelayedOrigins<Passage> origins;
 
-  /** The inflows that are held back, or have marks to answer. */
+  /** The inflows that have been held back or had marks to answer, until their link ends. */
   final Set<RelayInflow> busy = new LinkedHashSet<>();
 
   boolean lastSaidGoodbye;

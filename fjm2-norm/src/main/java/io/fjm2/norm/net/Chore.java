@@ -1,5 +1,6 @@
 package io.fjm2.norm.net;
 
+import io.fjm2.norm.drive.Threads;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;

@@ -1,5 +1,10 @@
 package io.fjm2.norm.net;
 
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Threads;
+import io.fjm2.norm.drive.ThrottledLog;
+import io.fjm2.norm.drive.Ticker;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;

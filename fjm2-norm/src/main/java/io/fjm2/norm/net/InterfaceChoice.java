@@ -46,7 +46,7 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
    * @param pointToPoint whether it is a tunnel
    * @param routed whether the system would send the group's traffic there
    */
-  public record Candidate(
+  record Candidate(
       String name,
       String description,
       List<InetAddress> addresses,
@@ -92,8 +92,7 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
    * @param wanted a name, address or CIDR block; empty to choose freely
    * @throws IOException listing the candidates, if none will do
    */
-  public static InterfaceChoice among(List<Candidate> candidates, String wanted)
-      throws IOException {
+  static InterfaceChoice among(List<Candidate> candidates, String wanted) throws IOException {
     List<Candidate> ranked =
         candidates.stream()
             .sorted(

@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.wire.Datagrams;
 import java.io.IOException;
 import java.net.InetSocketAddress;

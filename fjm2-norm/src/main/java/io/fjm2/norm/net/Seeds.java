@@ -2,6 +2,8 @@ package io.fjm2.norm.net;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.fjm2.norm.domain.NetworkObserver;
+import io.fjm2.norm.drive.ThrottledLog;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
 import java.net.BindException;

@@ -1,6 +1,11 @@
 package io.fjm2.norm.net;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.Loop;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
+import io.fjm2.norm.drive.Ticker;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.util.NetUtil;

@@ -1,6 +1,17 @@
 package io.fjm2.norm.net;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.domain.Guard;
+import io.fjm2.norm.domain.KeyGuard;
+import io.fjm2.norm.domain.NetworkObserver;
+import io.fjm2.norm.domain.NoKey;
+import io.fjm2.norm.domain.ProbeAnswers;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.Loop;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
+import io.fjm2.norm.drive.Ticker;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.SharedKey;

@@ -1,6 +1,13 @@
 package io.fjm2.norm.net;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.domain.Mesh;
+import io.fjm2.norm.domain.MeshRoutes;
+import io.fjm2.norm.domain.NetworkObserver;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.wire.Datagrams;
 import java.net.InetAddress;

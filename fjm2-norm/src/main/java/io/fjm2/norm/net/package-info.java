@@ -1,2 +1,2 @@
-/** Sockets and threads: drives the state machines with Netty, on NIO or on epoll. */
+/** Sockets, on NIO or on epoll, and the interface that they are opened on. */
 package io.fjm2.norm.net;

@@ -1,6 +1,6 @@
 package io.fjm2.norm.tunnel;
 
-import io.fjm2.norm.net.PacketHandler;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.Sealer;
 import io.netty.util.NetUtil;

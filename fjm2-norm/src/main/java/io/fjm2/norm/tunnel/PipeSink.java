@@ -1,6 +1,6 @@
 package io.fjm2.norm.tunnel;
 
-import io.fjm2.norm.net.BatchSink;
+import io.fjm2.norm.drive.BatchSink;
 import io.fjm2.norm.seal.Sealer;
 import io.fjm2.norm.wire.Datagrams;
 import java.nio.ByteBuffer;

@@ -2,7 +2,7 @@ package io.fjm2.norm.tunnel;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.fjm2.norm.net.Threads;
+import io.fjm2.norm.drive.Threads;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.wire.Datagrams;
 import io.netty.buffer.ByteBuf;

@@ -1,6 +1,6 @@
 package io.fjm2.norm.tunnel;
 
-import io.fjm2.norm.net.Loop;
+import io.fjm2.norm.drive.Loop;
 import io.fjm2.norm.net.UdpPort;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;

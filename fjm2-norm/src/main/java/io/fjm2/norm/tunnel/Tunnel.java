@@ -2,10 +2,10 @@ package io.fjm2.norm.tunnel;
 
 import io.fjm2.api.Counters;
 import io.fjm2.api.admin.Refusals;
-import io.fjm2.norm.net.Clock;
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.ThrottledLog;
-import io.fjm2.norm.net.Ticker;
+import io.fjm2.norm.drive.Clock;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
+import io.fjm2.norm.drive.Ticker;
 import io.fjm2.norm.net.UdpPort;
 import io.fjm2.norm.seal.Greeting;
 import io.fjm2.norm.seal.Opener;

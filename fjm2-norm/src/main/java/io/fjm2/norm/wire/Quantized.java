@@ -17,7 +17,7 @@ public final class Quantized {
   private Quantized() {}
 
   /** Returns the lowest code that stands for at least this time. */
-  public static int rttCode(long rttNs) {
+  static int rttCode(long rttNs) {
     int index = Arrays.binarySearch(RTT_NS, rttNs);
     return Math.min(255, index >= 0 ? index : -index - 1);
   }
@@ -27,7 +27,7 @@ public final class Quantized {
   }
 
   /** Returns the lowest code that stands for at least this size (RFC 5740, section 4.2.1). */
-  public static int groupSizeCode(int size) {
+  static int groupSizeCode(int size) {
     int exponent = 0;
     while (exponent < 7 && groupSize(8 | exponent) < size) {
       exponent++;
@@ -44,7 +44,7 @@ public final class Quantized {
   }
 
   /** RFC 5740, section 4.2.3.4. */
-  public static int rateCode(double bytesPerSecond) {
+  static int rateCode(double bytesPerSecond) {
     double rate = Math.max(1, Math.min(9e15, bytesPerSecond));
     int exponent = (int) Math.log10(rate);
     int mantissa = (int) (rate / Math.pow(10, exponent) * 409.6 + 0.5);

@@ -8,8 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
-import io.fjm2.norm.net.PacketHandler;
-import io.fjm2.norm.net.Threads;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.Threads;
 import io.fjm2.norm.net.TransportSettings;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.Sealer;

@@ -1,2 +1,5 @@
-/** The commands of fjm2.jar. They use FJM2 as any program would, through JMS. */
+/**
+ * The commands of fjm2.jar. {@code pub}, {@code sub} and {@code demo} use JMS; the others reach
+ * below it.
+ */
 package io.fjm2.cli;

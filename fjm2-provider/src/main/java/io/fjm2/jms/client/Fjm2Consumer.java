@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /** A subscriber to a topic, or a receiver from a queue. */
 public final class Fjm2Consumer implements TopicSubscriber, QueueReceiver {
-  public static final long FOR_EVER = Long.MAX_VALUE;
+  static final long FOR_EVER = Long.MAX_VALUE;
 
   private static final Logger LOG = LoggerFactory.getLogger(Fjm2Consumer.class);
   private static final int SHOWN_SELECTOR = 60;

@@ -9,7 +9,7 @@ import io.fjm2.jms.codec.MalformedException;
 
 /** The topics and type codes of a link between a connection and the store. See docs/store.md. */
 public final class Protocol {
-  public static final int VERSION = 1;
+  static final int VERSION = 1;
 
   /** Where clients say hello. Only a running store subscribes to it. */
   public static final String HELLO_TOPIC = Router.LINK_PREFIX + "store";

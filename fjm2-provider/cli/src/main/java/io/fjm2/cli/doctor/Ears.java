@@ -1,7 +1,7 @@
 package io.fjm2.cli.doctor;
 
+import io.fjm2.norm.domain.Probe;
 import io.fjm2.norm.net.Link;
-import io.fjm2.norm.net.Probe;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.wire.Norm;
 import java.io.Closeable;

@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

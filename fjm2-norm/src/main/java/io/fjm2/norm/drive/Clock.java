@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.drive;
 
 /** Nanoseconds since this object was made, as the state machines count time. */
 public final class Clock {

@@ -1,9 +1,10 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.DatagramSink;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

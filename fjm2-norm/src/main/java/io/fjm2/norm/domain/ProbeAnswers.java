@@ -1,20 +1,21 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.DatagramSink;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 
 /** Answers a doctor's probes, never with more bytes than they had, and passes on all else. */
-final class ProbeAnswers implements PacketHandler {
+public final class ProbeAnswers implements PacketHandler {
   private final Allowance answers = new Allowance(MILLISECONDS.toNanos(4), 128);
   private final PacketHandler next;
   private final DatagramSink out;
   private final int datagramSize;
   private final boolean mesh;
 
-  ProbeAnswers(PacketHandler next, DatagramSink out, int datagramSize, boolean mesh) {
+  public ProbeAnswers(PacketHandler next, DatagramSink out, int datagramSize, boolean mesh) {
     this.next = next;
     this.out = out;
     this.datagramSize = datagramSize;

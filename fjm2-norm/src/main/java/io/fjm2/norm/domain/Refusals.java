@@ -1,7 +1,8 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Seal;
 import io.netty.util.NetUtil;

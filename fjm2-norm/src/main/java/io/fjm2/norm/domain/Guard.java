@@ -1,9 +1,11 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.DatagramSink;
 
 /** What stands next to the sockets: it seals what leaves and checks what arrives, given a key. */
-interface Guard {
+public interface Guard {
   /** Returns how much to put in a datagram that may be this long when it leaves. */
   int roomIn(int bytes);
 

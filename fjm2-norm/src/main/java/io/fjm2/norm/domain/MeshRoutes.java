@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The addresses at which other nodes of a unicast domain have answered a challenge. A node may have
  * several. For the event loop only, but for the two lists of addresses.
  */
-final class MeshRoutes {
+public final class MeshRoutes {
   static final int MAX_ROUTES = 1024;
 
   /** Data for a dead host waits in our socket's buffer for ARP, in the way of everyone else's. */
@@ -50,12 +50,12 @@ final class MeshRoutes {
   private volatile List<InetSocketAddress> present = List.of();
 
   /** Returns an address of each node that should get data. */
-  List<InetSocketAddress> fresh() {
+  public List<InetSocketAddress> fresh() {
     return fresh;
   }
 
   /** Returns an address of each node that should get control messages. */
-  List<InetSocketAddress> present() {
+  public List<InetSocketAddress> present() {
     return present;
   }
 

@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 /** The ways in which another node's key can differ from ours. */
 public enum KeyMismatch {

@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.drive;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -38,7 +38,7 @@ public final class Ticker {
   }
 
   /** Polls now; on the event loop only. */
-  void tick() {
+  public void tick() {
     try {
       arm(poll.getAsLong());
     } catch (RuntimeException | Error e) {

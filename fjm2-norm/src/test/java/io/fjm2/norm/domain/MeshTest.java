@@ -1,10 +1,10 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.api.Counter;
-import io.fjm2.norm.net.MeshMessage.Kind;
+import io.fjm2.norm.domain.MeshMessage.Kind;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,13 +1,14 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
-import io.fjm2.norm.net.MeshMessage.Kind;
-import io.fjm2.norm.net.MeshMessage.Member;
-import io.fjm2.norm.net.MeshRoutes.Route;
+import io.fjm2.norm.domain.MeshMessage.Kind;
+import io.fjm2.norm.domain.MeshMessage.Member;
+import io.fjm2.norm.domain.MeshRoutes.Route;
+import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.netty.util.NetUtil;
 import java.net.Inet6Address;
@@ -28,9 +29,9 @@ import java.util.function.LongSupplier;
  * what it sent, and its traffic is not passed on, until it has answered a challenge. For the event
  * loop only.
  */
-final class Mesh implements PacketHandler {
+public final class Mesh implements PacketHandler {
   /** What a mesh needs of its transport. */
-  interface Host {
+  public interface Host {
     /** Returns the seeds' addresses so far. */
     List<InetSocketAddress> seeds();
 
@@ -79,7 +80,7 @@ final class Mesh implements PacketHandler {
   private long roundAtNs;
   private int rounds;
 
-  Mesh(
+  public Mesh(
       MeshRoutes routes,
       Host host,
       DatagramSink out,
@@ -140,7 +141,7 @@ final class Mesh implements PacketHandler {
   }
 
   /** Tells the others to send no more. One that misses it stops when we have been silent. */
-  void leave() {
+  public void leave() {
     routes.all().forEach(route -> send(Kind.BYE, route, List.of()));
   }
 

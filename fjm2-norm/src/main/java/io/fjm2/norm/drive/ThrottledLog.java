@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.drive;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 

@@ -1,8 +1,9 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.api.Counter;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.SharedKey;

@@ -1,5 +1,6 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.drive;
 
+import io.fjm2.norm.domain.Probe;
 import io.fjm2.norm.wire.NormPacket;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

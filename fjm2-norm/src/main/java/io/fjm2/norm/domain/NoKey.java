@@ -1,19 +1,22 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Seal;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 
 /** The guard of a node without a key, which only notices nodes that have one. */
-final class NoKey implements Guard {
+public final class NoKey implements Guard {
   private final DatagramSink out;
   private final Counters counters;
   private final Refusals refusals;
 
-  NoKey(DatagramSink out, Counters counters, ThrottledLog log, NetworkObserver observer) {
+  public NoKey(DatagramSink out, Counters counters, ThrottledLog log, NetworkObserver observer) {
     this.out = out;
     this.counters = counters;
     refusals = new Refusals(out, log, observer);

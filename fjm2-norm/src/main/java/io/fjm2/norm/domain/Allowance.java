@@ -1,4 +1,4 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 /** Lets something happen once an interval on average, and in bursts. For one thread at a time. */
 final class Allowance {

@@ -1,8 +1,11 @@
-package io.fjm2.norm.net;
+package io.fjm2.norm.domain;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.api.Counters;
+import io.fjm2.norm.drive.BatchSink;
+import io.fjm2.norm.drive.PacketHandler;
+import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.receiver.DatagramSink;
 import io.fjm2.norm.seal.Greeting;
 import io.fjm2.norm.seal.Opener;
@@ -21,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Seals a node's traffic, and passes on only that of nodes which have proved to be live. A greeting
  * is answered the way that it came, so a group's nodes need no unicast for their proofs.
  */
-final class KeyGuard implements Guard {
+public final class KeyGuard implements Guard {
   /** A new node greets the group this often, and only then lets its handler begin to listen. */
   private static final int OPENING_ROUNDS = 12;
 
@@ -57,7 +60,7 @@ final class KeyGuard implements Guard {
    *
    * @param announces whether {@code out} has a group or a peer to greet at the start
    */
-  KeyGuard(
+  public KeyGuard(
       Seal seal,
       boolean announces,
       DatagramSink out,

@@ -1,0 +1,2 @@
+/** The threads and the clock that drive the state machines. */
+package io.fjm2.norm.drive;
