@@ -39,7 +39,10 @@ import org.jspecify.annotations.Nullable;
  * callers test a condition again after {@link CoreHost#onProgress}. Safe for any thread.
  */
 public final class BusCore implements PacketHandler {
-  private static final long TICK_NS = MILLISECONDS.toNanos(100);
+  private static final long TICK_NS = MILLISECONDS.toNanos(250);
+
+  /** While a backlog is full, it is the tick that lets expiry relieve it. */
+  private static final long FULL_TICK_NS = MILLISECONDS.toNanos(100);
 
   /** A longer gap between ticks means that we were paused, and cannot judge others' silence. */
   private static final long OWN_PAUSE_NS = SECONDS.toNanos(1);
@@ -57,7 +60,7 @@ public final class BusCore implements PacketHandler {
   private final Statuses statuses;
   private final NormReceiver receiver;
   private final NormPacket packet = new NormPacket();
-  private long tickAtNs;
+  private long tickedAtNs;
   private long judgeFromNs;
   private boolean leaving;
   private int goodbyes;
@@ -83,7 +86,7 @@ public final class BusCore implements PacketHandler {
             node.host,
             random,
             node.counters);
-    tickAtNs = node.host.nanoTime();
+    tickedAtNs = node.host.nanoTime() - TICK_NS;
   }
 
   public int laneCount() {
@@ -128,10 +131,10 @@ public final class BusCore implements PacketHandler {
       if (leaving) {
         return sayGoodbye(nowNs);
       }
-      if (nowNs >= tickAtNs) {
+      if (nowNs >= tickAtNs()) {
         tick(nowNs);
       }
-      long deadlineNs = Math.min(tickAtNs, Math.min(feedbackAtNs, presence.poll(nowNs)));
+      long deadlineNs = Math.min(tickAtNs(), Math.min(feedbackAtNs, presence.poll(nowNs)));
       deadlineNs = Math.min(deadlineNs, subscribing.poll(presence.isListening(), nowNs));
       return Math.min(deadlineNs, publishing.poll(presence.isListening(), nowNs));
     } finally {
@@ -394,11 +397,15 @@ public final class BusCore implements PacketHandler {
     return upstream.inflows[lane];
   }
 
+  private long tickAtNs() {
+    return tickedAtNs + (subscribing.router.hasFullBacklog() ? FULL_TICK_NS : TICK_NS);
+  }
+
   private void tick(long nowNs) {
-    if (nowNs - tickAtNs > OWN_PAUSE_NS) {
+    if (nowNs - tickAtNs() > OWN_PAUSE_NS) {
       judgeFromNs = nowNs + NodeContext.ANSWER_WAIT_NS;
     }
-    tickAtNs = nowNs + TICK_NS;
+    tickedAtNs = nowNs;
     subscribing.tick(nowNs);
     publishing.watchClock(nowNs);
     if (nowNs >= judgeFromNs) {

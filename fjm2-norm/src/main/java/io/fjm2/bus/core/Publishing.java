@@ -301,6 +301,7 @@ final class Publishing {
       // Before the tallies, so that no message can follow one on an outdated route.
       node.onRoutesChanged();
     }
+    watchClock(node.host.nanoTime());
     for (Downstream.RemoteInterest interest : added) {
       topics.tally(interest, lanes);
       onInterestAdded.accept(interest);

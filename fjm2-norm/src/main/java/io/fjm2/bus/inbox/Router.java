@@ -116,6 +116,10 @@ public final class Router {
     return next;
   }
 
+  public boolean hasFullBacklog() {
+    return !full.isEmpty();
+  }
+
   /** Lets expiry relieve the full backlogs, and reports what they have dropped. */
   public void tick() {
     for (Feed feed : List.copyOf(full)) {
