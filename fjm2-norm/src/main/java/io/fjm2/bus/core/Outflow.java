@@ -198,6 +198,7 @@ public final class Outflow {
     if (need != Lane.Need.NOTHING) {
       if (need == Lane.Need.WAKING) {
         node.host.driveLane(lane.index);
+        Inbox.expectAnswer();
       } else {
         node.host.helpLane(lane.index);
       }

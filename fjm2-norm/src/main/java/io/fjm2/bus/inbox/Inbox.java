@@ -19,9 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What the subscriptions of one session share: one lock and one wake-up. Safe for any thread. */
 public final class Inbox {
-  private static final long AWAKE_NS = MICROSECONDS.toNanos(60);
+  /** A wait this short shows that rounds come back to back. */
+  private static final long QUICK_NS = MICROSECONDS.toNanos(120);
+
+  private static final long AWAKE_NS = MICROSECONDS.toNanos(200);
   private static final long SPIN_NS = MILLISECONDS.toNanos(1);
   private static final long IDLE_CHECK_NS = MICROSECONDS.toNanos(200);
+
+  /** Whether a thread has sent a lone message since it last waited, on whatever session. */
+  private static final ThreadLocal<Boolean> HAS_ASKED = new ThreadLocal<>();
 
   final SpinLock lock = new SpinLock();
 
@@ -44,6 +50,11 @@ public final class Inbox {
   private volatile boolean paused = true;
   private boolean woken;
   private volatile @Nullable Thread listenerThread;
+
+  /** Notes that this thread has sent what may be a request or a reply, in a quick exchange. */
+  public static void expectAnswer() {
+    HAS_ASKED.set(true);
+  }
 
   /** While paused, as it is at first, nothing is handed out. */
   public void setPaused(boolean paused) {
@@ -154,8 +165,9 @@ public final class Inbox {
         throw new InterruptedException();
       }
       stayAwake(startNs + Math.min(SPIN_NS, timeoutNs));
-    } else if (roundsExpected && lastWaitNs < 2 * AWAKE_NS) {
+    } else if (lastWaitNs < QUICK_NS && (roundsExpected || Boolean.TRUE.equals(HAS_ASKED.get()))) {
       roundsExpected = false;
+      HAS_ASKED.set(false);
       stayAwake(startNs + Math.min(AWAKE_NS, timeoutNs));
     } else {
       sleep(timeoutNs);
@@ -195,7 +207,7 @@ public final class Inbox {
     }
   }
 
-  /** Waking this thread would be part of every such publisher's round trip. */
+  /** Waking this thread would be part of every round trip. */
   @SuppressWarnings("ThreadPriorityCheck") // the network thread may need this very core
   private void stayAwake(long untilNs) {
     long seen = changes.get();
