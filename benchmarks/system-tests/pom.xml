@@ -41,6 +41,12 @@
     </dependency>
     <dependency>
       <groupId>io.fjm2</groupId>
+      <artifactId>fjm2-cli</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.fjm2</groupId>
       <artifactId>fjm2-tunnel</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
