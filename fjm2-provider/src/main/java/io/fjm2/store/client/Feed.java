@@ -84,6 +84,7 @@ public final class Feed {
   public @Nullable Envelope take() {
     synchronized (link) {
       rung = false;
+      link.checkForPause(System.nanoTime());
       Prefetch.Entry entry = prefetch.poll();
       for (; entry != null && entry.hasExpired(link.storeClockLeadMs); entry = prefetch.poll()) {
         finished.add(entry.key());
@@ -229,11 +230,15 @@ public final class Feed {
     }
   }
 
+  void dropPrefetched() {
+    answered = false;
+    prefetch.clear();
+  }
+
   /** Opens it on a new channel, on which the store knows nothing of it. */
   void reopen() {
-    answered = false;
+    dropPrefetched();
     generation = 0;
-    prefetch.clear();
     if (closed) {
       return;
     }

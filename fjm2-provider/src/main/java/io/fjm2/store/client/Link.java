@@ -57,6 +57,9 @@ public final class Link {
   private static final long POLL_NS = MICROSECONDS.toNanos(250);
   private static final long AWAKE_NS = MICROSECONDS.toNanos(400);
 
+  /** Half the silence after which the store gives a consumer's messages to others. */
+  private static final long OWN_PAUSE_NS = SECONDS.toNanos(5);
+
   /** However short sendTimeout is, a store that is running gets the time to sync. */
   private static final long MIN_PATIENCE_NS = MILLISECONDS.toNanos(500);
 
@@ -290,6 +293,15 @@ public final class Link {
                 + " ms: run `fjm2.jar store DIR` in this domain, or give one node the option storeDir.");
   }
 
+  /** After a long pause of this process, others may have had what was sent to it: start afresh. */
+  void checkForPause(long nowNs) {
+    if (nowNs - beatAtNs > OWN_PAUSE_NS) {
+      beatAtNs = nowNs;
+      tether.cut();
+      feeds.values().forEach(Feed::dropPrefetched);
+    }
+  }
+
   /** Ends the link for a reason that its connection must hear. */
   void fail(BusException cause) {
     end();
@@ -366,6 +378,7 @@ public final class Link {
   }
 
   private synchronized void tick(long nowNs) {
+    checkForPause(nowNs);
     tether.poll(nowNs, !unconfirmed.isEmpty() || !calls.isEmpty());
     unconfirmed.giveUp(nowNs, false);
     unconfirmed.reportLosses();
