@@ -39,6 +39,7 @@
     <netty.version>4.1.141.Final</netty.version>
     <slf4j.version>2.0.20</slf4j.version>
     <jmh.version>1.37</jmh.version>
+    <javadoc.skip>true</javadoc.skip>
   </properties>
 
   <dependencyManagement>
@@ -154,6 +155,10 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <!-- A jar that has its module descriptor already cannot be given it again. -->
+            <forceCreation>true</forceCreation>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -255,7 +260,72 @@
   </build>
 
   <profiles>
-    <!-- Format, lint and type checks: on unless -Dquick is given. -->
+    <!-- What an application depends on: each has a module descriptor, sources and Javadoc. -->
+    <profile>
+      <id>library</id>
+      <activation>
+        <file>
+          <exists>src/main/module/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <!-- Added to the finished jar, so that the tests and the tools may reach inside. -->
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.2.2.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <module>
+                    <moduleInfoFile>${project.basedir}/src/main/module/module-info.java</moduleInfoFile>
+                  </module>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${javadoc.skip}</skip>
+              <legacyMode>true</legacyMode>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <excludePackageNames>io.fjm2.api.*:io.fjm2.bus*:io.fjm2.jms*:io.fjm2.norm.*:io.fjm2.store*</excludePackageNames>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Format, lint and type checks, and Javadoc: on unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -263,6 +333,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <javadoc.skip>false</javadoc.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>

@@ -13,6 +13,7 @@ import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.seal.Sealer;
 import io.fjm2.norm.wire.Datagrams;
 import io.fjm2.norm.wire.NormPacket;
+import io.fjm2.norm.wire.Probe;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.receiver.DatagramSink;
+import io.fjm2.norm.wire.Probe;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 

@@ -1,7 +1,7 @@
 package io.fjm2.norm.drive;
 
-import io.fjm2.norm.domain.Probe;
 import io.fjm2.norm.wire.NormPacket;
+import io.fjm2.norm.wire.Probe;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 

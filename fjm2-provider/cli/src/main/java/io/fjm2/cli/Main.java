@@ -11,6 +11,7 @@ import picocli.CommandLine.ScopeType;
     name = "fjm2",
     description = "JMS with no broker, over reliable multicast.",
     mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
     scope = ScopeType.INHERIT,
     subcommands = {
       Demo.class,
@@ -23,11 +24,17 @@ import picocli.CommandLine.ScopeType;
       DemoSubscriber.class
     })
 public final class Main {
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"fjm2 " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+
   private Main() {}
 
   public static void main(String[] args) {
     CommandLine commands = new CommandLine(new Main());
-    commands.getCommandSpec().version("fjm2 " + Main.class.getPackage().getImplementationVersion());
     System.exit(
         commands.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report).execute(args));
   }

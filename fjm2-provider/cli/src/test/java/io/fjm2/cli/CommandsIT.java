@@ -142,4 +142,9 @@ class CommandsIT {
     assertThat(run("demo", "--seconds=1").awaitSuccess().out())
         .contains("messages/s", "once and in order", "median", "repairs");
   }
+
+  @Test
+  void subcommandsGiveTheVersionToo() throws Exception {
+    assertThat(run("pub", "--version").awaitSuccess().out()).matches("fjm2 \\d\\S+\\R");
+  }
 }

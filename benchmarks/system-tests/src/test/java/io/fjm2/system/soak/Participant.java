@@ -68,6 +68,11 @@ public final class Participant {
         participant.obey(line.split(" "));
         System.out.println("done: " + line + ".");
       }
+    } catch (JMSException e) {
+      // A close rightly names a node that a fault has taken away with messages unconfirmed.
+      if (!"UNCONFIRMED".equals(e.getErrorCode())) {
+        throw e;
+      }
     }
   }
 

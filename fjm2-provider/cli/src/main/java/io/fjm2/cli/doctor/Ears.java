@@ -1,9 +1,9 @@
 package io.fjm2.cli.doctor;
 
-import io.fjm2.norm.domain.Probe;
 import io.fjm2.norm.net.Link;
 import io.fjm2.norm.seal.Seal;
 import io.fjm2.norm.wire.Norm;
+import io.fjm2.norm.wire.Probe;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.Inet4Address;

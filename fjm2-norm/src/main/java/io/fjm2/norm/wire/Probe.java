@@ -1,4 +1,4 @@
-package io.fjm2.norm.domain;
+package io.fjm2.norm.wire;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
