@@ -270,7 +270,8 @@
       </activation>
       <build>
         <plugins>
-          <!-- Added to the finished jar, so that the tests and the tools may reach inside. -->
+          <!-- Added to the finished jar, so that the tests and the tools may reach inside. Its
+               timestamps follow the time zone, which .mvn/jvm.config therefore fixes. -->
           <plugin>
             <groupId>org.moditect</groupId>
             <artifactId>moditect-maven-plugin</artifactId>

@@ -5,6 +5,7 @@ module io.fjm2.norm {
   requires io.netty.common;
   requires io.netty.transport;
   requires java.management;
+  requires jdk.unsupported; // for Netty 4.1, which cannot ask for it
   requires org.slf4j;
   requires static io.netty.transport.classes.epoll;
   requires static io.netty.transport.unix.common;

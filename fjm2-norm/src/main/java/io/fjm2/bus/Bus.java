@@ -1,5 +1,8 @@
 package io.fjm2.bus;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.api.Fjm2Url;
@@ -18,6 +21,7 @@ import io.fjm2.bus.message.Filter;
 import io.fjm2.bus.message.Origin;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -277,12 +281,19 @@ public final class Bus {
     if (awaited.isEmpty()) {
       return;
     }
+    // Evictions before the close have been logged, and are no news of it.
+    Map<Audience, List<String>> evicted =
+        awaited.stream()
+            .collect(toMap(audience -> audience, audience -> audience.unconfirmed(false)));
     CompletableFuture<?> all =
         Audience.allOf(awaited.stream().map(Audience::drain), node.progress::fire);
     node.awaitQuietly(all::isDone, Math.max(Node.DRAIN_LIMIT_NS, sendTimeout.toNanos()));
     List<String> unconfirmed =
         awaited.stream()
-            .flatMap(audience -> audience.unconfirmed(!all.isDone()).stream())
+            .flatMap(
+                audience ->
+                    audience.unconfirmed(!all.isDone()).stream()
+                        .filter(name -> !requireNonNull(evicted.get(audience)).contains(name)))
             .distinct()
             .toList();
     if (!unconfirmed.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.fjm2.cli;
 
+import io.fjm2.norm.net.NettyOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,6 +35,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    NettyOptions.apply();
     CommandLine commands = new CommandLine(new Main());
     System.exit(
         commands.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report).execute(args));
