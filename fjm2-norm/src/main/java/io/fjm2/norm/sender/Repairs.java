@@ -93,7 +93,9 @@ final class Repairs {
 
   private void emitNext(Datagrams out, SourceBlock block, Members members, long nowNs) {
     if (block.planned == 0) {
-      plan(block, members.backoffFactor() == 0 ? members.window : Long.SIZE);
+      // A long round would hold up a second try of the hole that a member is stuck at.
+      boolean stuck = members.paused > 0 && members.backoffFactor() == 0;
+      plan(block, stuck ? members.window : Long.SIZE);
     }
     block.holdUntilNs = nowNs + members.grttNs;
     int symbol = Long.numberOfTrailingZeros(block.planned);
@@ -129,7 +131,6 @@ final class Repairs {
       block.planned = (substitute ? 0 : sources) | parityBits(block, block.parityUsed, fresh);
       block.parityUsed += fresh;
     }
-    // A round that outlasts a round trip would hold up a second try of the first hole.
     long later = fresh == 0 ? withoutLowest(block.planned, most) : 0;
     block.planned &= ~later;
     block.lastCovered = fresh == 0 ? block.planned : block.planned & block.sourceBits();
