@@ -237,7 +237,8 @@ final class RemoteSender {
     }
     unansweredNacks++;
     context.requests.appendTo(beginFeedback(0, nowNs));
-    send(backoffFactor > 0 || answerByGroup, Counter.NACKS_SENT);
+    // Repeats are many, and every node would have to read each that went to the group.
+    send(backoffFactor > 0 || (answerByGroup && unansweredNacks == 1), Counter.NACKS_SENT);
     return true;
   }
 

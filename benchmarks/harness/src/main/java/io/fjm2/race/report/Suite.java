@@ -53,7 +53,7 @@ public enum Suite {
       "`pipe` is `pub` to `sub` on one host with 200 MB of lines, the publisher's JVM start included. `recovery` opens a store that was closed with 200 MB in a queue, from the page cache."),
   SCALE(
       "One to many, and many to one",
-      "The experiment of RMM-JMS. Every link, the broker's too, carries 4 Mbit/s each way, so that the network is the limit and not the cores. The rate is that at each subscriber, in messages of 1,000 B. Several publishers together offer 110% of a link.",
+      "The experiment of RMM-JMS. Every link, the broker's too, carries 4 Mbit/s each way, so that the network is the limit and not the cores. The rate is that at each subscriber, in messages of 1,000 B. Several publishers together offer 110% of a link. With 30, every JVM has only its quick compiler.",
       Figure.RATE),
   SIMULATED(
       "Up to 1,000 nodes, simulated",

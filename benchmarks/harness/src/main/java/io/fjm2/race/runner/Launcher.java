@@ -35,6 +35,15 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
   /** As in its systemd unit. */
   private static final List<String> FJM2D_FLAGS = List.of("-Xms64m", "-Xmx64m", "-XX:+UseSerialGC");
 
+  /**
+   * The optimising compilers of so many JVMs would take the cores, where the link is to be the
+   * limit.
+   */
+  private static final List<String> CROWD_FLAGS =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
+
+  private static final int CROWD = 16;
+
   Network network(int hosts, boolean wan) throws IOException {
     return new Network(home.resolve("testnet"), hosts, wan);
   }
@@ -54,6 +63,9 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     if (Workload.of(heat.race()) == Workload.IDLE) {
       command.add("-XX:NativeMemoryTracking=summary");
     }
+    if (heat.race().has(Setting.LINK) && isCrowd(heat.race())) {
+      command.addAll(CROWD_FLAGS);
+    }
     if (heat.race().has(Setting.WAN)) {
       command.addAll(Wan.jvmFlags(heat.race(), host));
     }
@@ -65,6 +77,11 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     command.addAll(List.of(role.name(), Integer.toString(number), heat.race().toString()));
     command.add(Pairs.format(entrant.optionsFor(heat.race()), "&"));
     return new Remote(name, network.on(host, command), logs.resolve(uniqueName + ".log"));
+  }
+
+  private static boolean isCrowd(Case race) {
+    return !Workload.of(race).isSimulated()
+        && race.number(Setting.PUBLISHERS) + race.number(Setting.SUBSCRIBERS) > CROWD;
   }
 
   private static Path jdk(Case race) throws IOException {
