@@ -69,7 +69,7 @@ public enum Suite {
       "The experiments of the FJM2 thesis: one to one, one to two, and across two gateways."),
   MAL(
       "By size and kind of delivery",
-      "The MAL/JORAM test bench: best effort, assured (PERSISTENT) and queued delivery, across hosts and, as `local`, in one process.");
+      "The MAL/JORAM test bench: best effort, assured (PERSISTENT) and queued delivery, across hosts and, as `local`, in one process. A warm-up of 2 s leaves the queue's path cold: the store's own race has its warm rate.");
 
   final String title;
   final String introduction;
