@@ -3,7 +3,6 @@ package io.fjm2;
 import static jakarta.jms.DeliveryMode.NON_PERSISTENT;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
@@ -163,18 +162,26 @@ class CallbackTest extends StoreFixture {
     assertThat(drain(committed ? queue : output)).isEmpty();
   }
 
-  @Test
-  void aCommitThatCannotReachForTheStoreIsRolledBackWhole() throws Exception {
+  /** The interrupt bites only if making the link to the store has to wait, as it mostly does. */
+  @RepeatedTest(5)
+  void anInterruptedFirstCommitLeavesAllOfItOrNone() throws Exception {
     Session work = connect("").createSession(Session.SESSION_TRANSACTED);
     MessageConsumer consumer = work.createConsumer(topic);
     publish("a");
     work.createProducer(queue).send(next(consumer));
 
     Thread.currentThread().interrupt();
-    assertThatThrownBy(work::commit).isInstanceOf(TransactionRolledBackException.class);
+    Throwable failure = catchThrowable(work::commit);
 
     assertThat(Thread.interrupted()).isTrue();
-    assertThat(counted(next(consumer))).isEqualTo("a#2");
+    if (failure == null) {
+      assertThat(drain(queue)).containsExactly("a");
+      assertThat(consumer.receiveNoWait()).isNull();
+    } else {
+      assertThat(failure).isInstanceOf(TransactionRolledBackException.class);
+      assertThat(counted(next(consumer))).isEqualTo("a#2");
+      assertThat(drain(queue)).isEmpty();
+    }
   }
 
   @Test
