@@ -53,7 +53,7 @@ public final class Feed {
     this.link = link;
     this.definition = definition;
     this.bell = bell;
-    id = link.newId();
+    id = link.newFeedId();
     prefetch = new Prefetch(link.prefetchBytes);
   }
 
@@ -92,7 +92,7 @@ public final class Feed {
       }
       Prefetch.Credit credit = answered && !closed ? prefetch.topUp() : null;
       if (credit != null) {
-        link.tell(
+        link.tether.tell(
             Protocol.CREDIT,
             id,
             out -> {
@@ -243,7 +243,7 @@ public final class Feed {
       return;
     }
     long startNs = System.nanoTime();
-    link.call(
+    link.calls.call(
         Protocol.OPEN,
         out -> {
           out.writeNumber(id);
@@ -290,7 +290,7 @@ public final class Feed {
     flushAcknowledgements();
     prefetch.clear();
     generation++;
-    link.tell(
+    link.tether.tell(
         Protocol.RESET,
         id,
         out -> {

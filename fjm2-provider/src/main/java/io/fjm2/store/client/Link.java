@@ -1,6 +1,5 @@
 package io.fjm2.store.client;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -14,28 +13,19 @@ import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
 import io.fjm2.bus.inbox.Inbox;
 import io.fjm2.bus.inbox.Subscription;
-import io.fjm2.bus.message.Envelope;
 import io.fjm2.jms.Waits;
 import io.fjm2.jms.codec.ByteReader;
 import io.fjm2.jms.codec.ByteWriter;
-import io.fjm2.jms.codec.MalformedException;
 import io.fjm2.jms.selector.Selector;
-import io.fjm2.store.wire.Channel;
-import io.fjm2.store.wire.Greeting;
-import io.fjm2.store.wire.Outcomes;
 import io.fjm2.store.wire.Protocol;
 import io.fjm2.store.wire.QueueStatus;
-import io.fjm2.store.wire.Refusal;
-import io.fjm2.store.wire.StoredMessage;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A connection's way to the store. It outlives the store's restarts: it sends again what was not
@@ -53,24 +43,17 @@ public final class Link {
   }
 
   private static final long COPY_PATIENCE_NS = SECONDS.toNanos(10);
-  private static final long TICK_NS = MILLISECONDS.toNanos(25);
-  private static final long POLL_NS = MICROSECONDS.toNanos(250);
   private static final long AWAKE_NS = MICROSECONDS.toNanos(400);
-
-  /** Half the silence after which the store gives a consumer's messages to others. */
-  private static final long OWN_PAUSE_NS = SECONDS.toNanos(5);
 
   /** However short sendTimeout is, a store that is running gets the time to sync. */
   private static final long MIN_PATIENCE_NS = MILLISECONDS.toNanos(500);
 
-  /** Hears a call's answer under the lock; both are null if the channel broke first. */
-  interface Answer {
-    void accept(@Nullable Refusal refusal, @Nullable ByteReader result);
-  }
-
   final Bus bus;
   final int prefetchBytes;
   final Map<Long, Feed> feeds = new LinkedHashMap<>();
+  final Tether tether;
+  final Unconfirmed unconfirmed;
+  final Calls calls;
 
   /** How far the store's clock is ahead of ours. Delay on the way makes it seem less. */
   long storeClockLeadMs;
@@ -78,12 +61,7 @@ public final class Link {
   private final long patienceNs;
   private final Consumer<BusException> onFault;
   private final Inbox inbox = new Inbox();
-  private final Tether tether;
-  private final Unconfirmed unconfirmed;
-  private final Map<Long, Answer> calls = new HashMap<>();
-  private long lastId;
-  private long beatAtNs = System.nanoTime();
-  private boolean congested;
+  private long lastFeedId;
   private volatile boolean quick;
   private volatile boolean closed;
 
@@ -93,7 +71,8 @@ public final class Link {
     this.onFault = onFault;
     patienceNs = Math.max(MIN_PATIENCE_NS, url.get(Options.SEND_TIMEOUT).toNanos());
     prefetchBytes = url.get(Options.MAX_BACKLOG) / 2;
-    tether = new Tether(bus.newLinkPublisher(), bus.maxMessageSize(), clientId);
+    tether = new Tether(bus.newLinkPublisher(), bus.maxMessageSize(), clientId, inbox::wakeUp);
+    calls = new Calls(tether);
     unconfirmed = new Unconfirmed(bus);
   }
 
@@ -101,12 +80,7 @@ public final class Link {
   public static Link open(Bus bus, Fjm2Url url, String clientId, Consumer<BusException> onFault)
       throws BusException {
     Link link = new Link(bus, url, clientId, onFault);
-    bus.subscribe(Protocol.clientTopic(link.tether.link), link.inbox, null, "a link to the store")
-        .setHandler(link::onMessage);
-    link.inbox.setPaused(false);
-    Thread thread = new Thread(link::run, "fjm2-store-link");
-    thread.setDaemon(true);
-    thread.start();
+    new LinkThread(link, link.inbox).start();
     return link;
   }
 
@@ -131,7 +105,7 @@ public final class Link {
     CompletableFuture<Void> outcome = new CompletableFuture<>();
     long earliestNs = System.nanoTime() + MIN_PATIENCE_NS;
     long dueNs = deadlineNs - earliestNs < 0 ? earliestNs : deadlineNs;
-    send(unconfirmed.add(request, Stake.NONE, outcome, dueNs));
+    tether.send(unconfirmed.add(request, Stake.NONE, outcome, dueNs));
     if (closed) {
       unconfirmed.giveUp(0, true);
     }
@@ -147,7 +121,7 @@ public final class Link {
 
   /** Sends a request that nobody waits for. */
   public synchronized void post(Request request, Stake stake) {
-    send(unconfirmed.add(request, stake, null, 0));
+    tether.send(unconfirmed.add(request, stake, null, 0));
   }
 
   /** Sends a request, and waits for its outcome. */
@@ -203,7 +177,7 @@ public final class Link {
     awaitQuietly(() -> unconfirmed.count(Stake.COPY) == 0, copiesDueNs);
     awaitQuietly(() -> unconfirmed.isEmpty() || tether.isInTouch() || tether.isAway(), deadlineNs);
     ping(0, deadlineNs - System.nanoTime());
-    send(new byte[] {Protocol.BYE});
+    tether.send(new byte[] {Protocol.BYE});
     end();
     unconfirmed.onLost(unconfirmed.count(Stake.COPY), "The store was out of reach at the close.");
     unconfirmed.reportLosses();
@@ -218,8 +192,12 @@ public final class Link {
     }
   }
 
-  long newId() {
-    return ++lastId;
+  long newFeedId() {
+    return ++lastFeedId;
+  }
+
+  boolean isClosed() {
+    return closed;
   }
 
   /** Asks a question, again if the channel breaks, and waits for the answer. */
@@ -229,8 +207,7 @@ public final class Link {
     flushAcknowledgements();
     while (true) {
       require(tether::isInTouch, deadlineNs);
-      Reply reply = new Reply();
-      call(type, body, reply);
+      Calls.Reply reply = calls.ask(type, body);
       require(() -> reply.done, deadlineNs);
       if (reply.refusal != null) {
         throw reply.refusal.toException(subject);
@@ -244,28 +221,9 @@ public final class Link {
   /** Waits for a round trip, after which a consumer has been sent what there was for it. */
   void ping(long consumer, long timeoutNs) {
     if (tether.isInTouch()) {
-      Reply reply = new Reply();
-      call(Protocol.PING, out -> out.writeNumber(consumer), reply);
+      Calls.Reply reply = calls.ask(Protocol.PING, out -> out.writeNumber(consumer));
       awaitQuietly(() -> reply.done || !tether.isInTouch(), System.nanoTime() + timeoutNs);
     }
-  }
-
-  /** Does nothing while there is no channel. */
-  void call(int type, Consumer<ByteWriter> body, Answer answer) {
-    if (tether.channel != null) {
-      long id = newId();
-      calls.put(id, answer);
-      tell(type, id, body);
-    }
-  }
-
-  /** Sends a request that ends with its channel. Each starts with a number. */
-  void tell(int type, long number, Consumer<ByteWriter> body) {
-    ByteWriter out = new ByteWriter();
-    out.writeByte(type);
-    out.writeNumber(number);
-    body.accept(out);
-    send(out.toArray());
   }
 
   void require(BooleanSupplier condition, long deadlineNs) throws BusException {
@@ -295,9 +253,7 @@ public final class Link {
 
   /** After a long pause of this process, others may have had what was sent to it: start afresh. */
   void checkForPause(long nowNs) {
-    if (nowNs - beatAtNs > OWN_PAUSE_NS) {
-      beatAtNs = nowNs;
-      tether.cut();
+    if (tether.cutIfPaused(nowNs)) {
       feeds.values().forEach(Feed::dropPrefetched);
     }
   }
@@ -334,137 +290,7 @@ public final class Link {
     Waits.uninterruptibly(() -> waitUntil(condition, deadlineNs));
   }
 
-  private void flushAcknowledgements() {
+  void flushAcknowledgements() {
     feeds.values().forEach(Feed::flushAcknowledgements);
-  }
-
-  private void send(byte[] unit) {
-    Channel channel = tether.channel;
-    if (channel != null) {
-      channel.add(unit);
-      if (!congested && !channel.flush()) {
-        congested = true;
-        inbox.wakeUp();
-      }
-    }
-  }
-
-  private void run() {
-    try {
-      long tickAtNs = System.nanoTime();
-      while (!closed) {
-        long nowNs = System.nanoTime();
-        if (nowNs - tickAtNs >= 0) {
-          tickAtNs = nowNs + TICK_NS;
-          tick(nowNs);
-        }
-        inbox.dispatch(pump() ? tickAtNs - nowNs : POLL_NS);
-      }
-    } catch (InterruptedException | RuntimeException | Error e) {
-      synchronized (this) {
-        fail(
-            new BusException(
-                BusException.Reason.UNAVAILABLE,
-                "The link to the store failed (" + e + "): connect again.",
-                e));
-      }
-    }
-  }
-
-  /** Returns whether nothing waits for room on the bus. */
-  private synchronized boolean pump() {
-    congested = tether.channel != null && !tether.channel.flush();
-    return !congested;
-  }
-
-  private synchronized void tick(long nowNs) {
-    checkForPause(nowNs);
-    tether.poll(nowNs, !unconfirmed.isEmpty() || !calls.isEmpty());
-    unconfirmed.giveUp(nowNs, false);
-    unconfirmed.reportLosses();
-    flushAcknowledgements();
-    if (nowNs - beatAtNs >= 0) {
-      beatAtNs = nowNs + Protocol.BEAT_NS;
-      if (!congested) {
-        tell(Protocol.HEARD, unconfirmed.heard(), out -> {});
-      }
-      feeds.values().forEach(Feed::giveBackSurplus);
-    }
-  }
-
-  private synchronized void onMessage(Envelope message) {
-    try {
-      Channel channel = tether.channel;
-      if (closed) {
-        return;
-      } else if (Greeting.isOne(message)) {
-        if (tether.onWelcome(Greeting.read(message))) {
-          resume(requireNonNull(tether.channel));
-        }
-      } else if (channel != null && channel.token == Channel.tokenOf(message)) {
-        tether.onHeard();
-        storeClockLeadMs = message.timestamp() - System.currentTimeMillis();
-        ByteReader events = channel.receive(message);
-        while (events != null && events.remaining() > 0) {
-          onEvent(events.readByte(), events);
-        }
-      }
-    } catch (MalformedException e) {
-      bus.counters().increment(Counter.INVALID_RECORDS);
-      tether.cut();
-    } catch (BusException e) {
-      fail(e);
-    }
-    notifyAll();
-  }
-
-  /** Acknowledgements go first, so that their messages are not delivered again. */
-  private void resume(Channel channel) {
-    calls.values().forEach(answer -> answer.accept(null, null));
-    calls.clear();
-    congested = false;
-    unconfirmed.resendOn(channel);
-    flushAcknowledgements();
-    feeds.values().forEach(Feed::reopen);
-    tell(Protocol.HEARD, unconfirmed.heard(), out -> {});
-  }
-
-  private void onEvent(int type, ByteReader in) {
-    switch (type) {
-      case Protocol.CONFIRM -> unconfirmed.onOutcomes(Outcomes.read(in));
-      case Protocol.ANSWER -> {
-        Answer answer = calls.remove(in.readNumber());
-        Refusal refusal = Refusal.read(in);
-        ByteReader result = new ByteReader(in.array(), in.skip(in.readSize()), in.position());
-        if (answer != null) {
-          answer.accept(refusal, result);
-        }
-      }
-      case Protocol.DELIVER -> {
-        Feed feed = feeds.get(in.readNumber());
-        long generation = in.readNumber();
-        long key = in.readLong();
-        int redeliveries = in.readSize();
-        StoredMessage message = StoredMessage.read(in);
-        if (feed != null) {
-          feed.onDelivery(generation, key, message, redeliveries);
-        }
-      }
-      case Protocol.STOPPING -> tether.cut();
-      default -> throw new MalformedException("it is an unknown event");
-    }
-  }
-
-  private static final class Reply implements Answer {
-    boolean done;
-    @Nullable Refusal refusal;
-    @Nullable ByteReader result;
-
-    @Override
-    public void accept(@Nullable Refusal why, @Nullable ByteReader bytes) {
-      done = true;
-      refusal = why;
-      result = bytes;
-    }
   }
 }

@@ -6,17 +6,19 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.fjm2.api.LogText;
 import io.fjm2.bus.BusException;
 import io.fjm2.bus.Publisher;
+import io.fjm2.jms.codec.ByteWriter;
 import io.fjm2.store.wire.Channel;
 import io.fjm2.store.wire.Greeting;
 import io.fjm2.store.wire.Protocol;
 import java.security.SecureRandom;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds the store, notices when it is gone, and gets a new channel to the same store. Guarded by
- * the link's lock.
+ * Finds the store, notices when it is gone, and keeps a channel to the same store. Guarded by the
+ * link's lock.
  */
 final class Tether {
   private static final Logger LOG = LoggerFactory.getLogger(Tether.class);
@@ -29,6 +31,9 @@ final class Tether {
   /** Silence after which the store counts as away. */
   private static final long AWAY_NS = SECONDS.toNanos(2);
 
+  /** Half the silence after which the store gives a consumer's messages to others. */
+  private static final long OWN_PAUSE_NS = SECONDS.toNanos(5);
+
   private static final long HELLO_INTERVAL_NS = MILLISECONDS.toNanos(100);
   private static final long MAX_UNIT_BYTES = Integer.MAX_VALUE - 16;
 
@@ -39,15 +44,20 @@ final class Tether {
   private final Publisher publisher;
   private final int maxMessageSize;
   private final String clientId;
+  private final Runnable onCongested;
   private long attempt;
   private long store;
   private long heardAtNs = System.nanoTime();
   private long busySinceNs;
   private long helloAtNs = heardAtNs;
+  private long polledAtNs = heardAtNs;
+  private boolean congested;
   private boolean busy;
   private boolean saidAway;
 
-  Tether(Publisher publisher, int maxMessageSize, String clientId) {
+  /** {@code onCongested} asks for calls of {@link #flush}. */
+  Tether(Publisher publisher, int maxMessageSize, String clientId, Runnable onCongested) {
+    this.onCongested = onCongested;
     this.publisher = publisher;
     this.maxMessageSize = maxMessageSize;
     this.clientId = clientId;
@@ -71,8 +81,48 @@ final class Tether {
     attempt++;
   }
 
+  /** Gives up the channel if this process has not run for long; returns whether it did. */
+  boolean cutIfPaused(long nowNs) {
+    boolean paused = nowNs - polledAtNs > OWN_PAUSE_NS;
+    if (paused) {
+      polledAtNs = nowNs;
+      cut();
+    }
+    return paused;
+  }
+
+  /** Sends a request that ends with its channel. Each starts with a number. */
+  void tell(int type, long number, Consumer<ByteWriter> body) {
+    ByteWriter out = new ByteWriter();
+    out.writeByte(type);
+    out.writeNumber(number);
+    body.accept(out);
+    send(out.toArray());
+  }
+
+  /** Does nothing while there is no channel. */
+  void send(byte[] unit) {
+    if (channel != null) {
+      channel.add(unit);
+      if (!congested && !flush()) {
+        onCongested.run();
+      }
+    }
+  }
+
+  /** Returns whether nothing is left waiting for room on the bus. */
+  boolean flush() {
+    congested = channel != null && !channel.flush();
+    return !congested;
+  }
+
+  boolean isCongested() {
+    return congested;
+  }
+
   /** Says hello if that is due. */
   void poll(long nowNs, boolean expectsAnswer) {
+    polledAtNs = nowNs;
     if (expectsAnswer && !busy) {
       busySinceNs = nowNs;
     }
@@ -119,6 +169,7 @@ final class Tether {
       return false;
     }
     store = welcome.store();
+    congested = false;
     channel =
         new Channel(
             publisher,
