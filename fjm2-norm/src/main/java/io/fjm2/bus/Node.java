@@ -13,11 +13,10 @@ import io.fjm2.norm.drive.Signal;
 import io.fjm2.norm.drive.Threads;
 import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.drive.Transmitter;
+import io.fjm2.norm.net.ThisHost;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.Set;
@@ -179,11 +178,7 @@ final class Node implements CoreHost {
 
   @Override
   public boolean isThisHost(InetAddress address) {
-    try {
-      return NetworkInterface.getByInetAddress(address) != null;
-    } catch (SocketException e) {
-      return true; // looping back for nobody only costs speed
-    }
+    return ThisHost.has(address, true); // looping back for nobody only costs speed
   }
 
   @Override

@@ -102,6 +102,9 @@ class PipeWiring implements Wiring, PacketHandler {
   @Override
   public void stop() throws InterruptedException {
     pipe.detach();
-    requireNonNull(lanes).stop();
+    LaneThreads started = lanes;
+    if (started != null) {
+      started.stop();
+    }
   }
 }

@@ -3,7 +3,6 @@ package io.fjm2.bus.core;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.fjm2.api.Counter;
 import io.fjm2.api.Counters;
 import io.fjm2.api.LogText;
 import io.fjm2.api.LossListener;
@@ -13,14 +12,7 @@ import io.fjm2.bus.inbox.Router;
 import io.fjm2.bus.inbox.Subscription;
 import io.fjm2.bus.inbox.SubscriptionSettings;
 import io.fjm2.bus.message.TopicNames;
-import io.fjm2.bus.wire.Control;
-import io.fjm2.bus.wire.ControlCodec;
 import io.fjm2.norm.drive.PacketHandler;
-import io.fjm2.norm.receiver.NormReceiver;
-import io.fjm2.norm.receiver.ReceiverSettings;
-import io.fjm2.norm.receiver.SenderSink;
-import io.fjm2.norm.wire.Norm;
-import io.fjm2.norm.wire.NormPacket;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -58,8 +50,7 @@ public final class BusCore implements PacketHandler {
   private final @Nullable RelayPort port;
   private final Claims claims;
   private final Statuses statuses;
-  private final NormReceiver receiver;
-  private final NormPacket packet = new NormPacket();
+  private final Reception reception;
   private long tickedAtNs;
   private long judgeFromNs;
   private boolean leaving;
@@ -73,19 +64,12 @@ public final class BusCore implements PacketHandler {
   BusCore(NodeContext node, RandomGenerator random, @Nullable RelayPort port) {
     this.node = node;
     this.port = port;
-    CoreSettings settings = node.settings;
     subscribing = new Subscribing(node, port);
     claims = new Claims(node, subscribing);
     publishing = new Publishing(node, claims::onRemoteInterest, port);
     presence = new Presence(node, new Membership());
-    statuses = new Statuses(node, subscribing, publishing, presence.peers);
-    receiver =
-        new NormReceiver(
-            new ReceiverSettings(settings.nodeId(), settings.socketBufferBytes(), 0, false),
-            this::inflow,
-            node.host,
-            random,
-            node.counters);
+    statuses = new Statuses(node, subscribing, publishing);
+    reception = new Reception(node, presence, subscribing, publishing, statuses, port, random);
     tickedAtNs = node.host.nanoTime() - TICK_NS;
   }
 
@@ -99,23 +83,7 @@ public final class BusCore implements PacketHandler {
 
   @Override
   public void onDatagram(ByteBuffer datagram, InetSocketAddress from, long nowNs) {
-    if (!packet.parse(datagram, node.counters)) {
-      return;
-    }
-    boolean isControl = packet.isCommand(Norm.CMD_APPLICATION);
-    if (!isControl && isOurs(packet.sourceId)) {
-      return; // our own multicast, looped back
-    }
-    node.lock.lock();
-    try {
-      if (isControl) {
-        onControl(datagram.slice(packet.payloadAt, packet.payloadLength), from, nowNs);
-      } else {
-        onNorm(from, nowNs);
-      }
-    } finally {
-      node.lock.unlock();
-    }
+    reception.onDatagram(datagram, from, nowNs);
   }
 
   @Override
@@ -126,7 +94,7 @@ public final class BusCore implements PacketHandler {
       // Feedback first: a publisher may be waiting, and waking consumers takes a while.
       long feedbackAtNs =
           Math.min(
-              port == null || leaving ? Long.MAX_VALUE : port.poll(nowNs), receiver.poll(nowNs));
+              port == null || leaving ? Long.MAX_VALUE : port.poll(nowNs), reception.poll(nowNs));
       subscribing.router.handOver();
       if (leaving) {
         return sayGoodbye(nowNs);
@@ -144,8 +112,7 @@ public final class BusCore implements PacketHandler {
 
   /** Returns a send path; {@code onAudience} hears of each audience that it writes to. */
   public Outflow newOutflow(@Nullable Inbox ownInbox, Consumer<Audience> onAudience) {
-    return new Outflow(
-        node, publishing, subscribing.router, ownInbox, onAudience, this::startSending);
+    return new Outflow(node, publishing, subscribing.router, ownInbox, onAudience);
   }
 
   /**
@@ -191,7 +158,7 @@ public final class BusCore implements PacketHandler {
     return locked(
         () -> {
           if (!node.tracking) {
-            publishing.callRoll(presence.peers);
+            publishing.callRoll();
           }
           return publishing.isRollCalled();
         });
@@ -281,120 +248,11 @@ public final class BusCore implements PacketHandler {
   }
 
   boolean hasPeer(Predicate<Peer> test) {
-    return presence.peers.stream().anyMatch(test);
+    return node.peers.stream().anyMatch(test);
   }
 
   void dropPeers() {
-    List.copyOf(presence.peers).forEach(presence::remove);
-  }
-
-  private void startSending() {
-    if (!node.sending) {
-      node.sending = true;
-      publishing.callRoll(presence.peers);
-    }
-  }
-
-  private boolean isOurs(int normId) {
-    return node.settings.family(normId) == node.settings.family(node.settings.nodeId());
-  }
-
-  private void onNorm(InetSocketAddress from, long nowNs) {
-    Peer peer = presence.find(packet.sourceId);
-    if (peer != null) {
-      peer.heardAtNs = nowNs;
-    } else if (!packet.isFeedback()) {
-      node.counters.increment(Counter.FOREIGN_DATAGRAMS);
-      return;
-    }
-    int lane =
-        packet.isFeedback() && isOurs(packet.serverId)
-            ? node.settings.laneOf(packet.serverId, node.settings.nodeId())
-            : -1;
-    if (lane >= 0) {
-      publishing.lanes[lane].onFeedback(packet, nowNs);
-    } else {
-      receiver.onPacket(packet, from, nowNs);
-    }
-  }
-
-  private void onControl(ByteBuffer payload, InetSocketAddress from, long nowNs) {
-    Control message;
-    try {
-      message = ControlCodec.read(payload);
-    } catch (IllegalArgumentException e) {
-      node.counters.increment(Counter.INVALID_DATAGRAMS);
-      return;
-    }
-    if (message == null || CoreSettings.nodeId(message.origin()) != packet.sourceId) {
-      node.counters.increment(Counter.FOREIGN_DATAGRAMS);
-    } else if (!message.terms().equals(node.settings.terms())) {
-      presence.onOtherTerms(message, from);
-    } else if (!isOurs(packet.sourceId)) {
-      Peer peer = presence.onControl(message, from, nowNs);
-      if (peer != null) {
-        onControl(peer, message);
-      }
-    } else if (message.origin() < node.settings.origin().id()) {
-      node.host.onFault(
-          "The node at "
-              + from.getAddress().getHostAddress()
-              + " drew the same random id as this one: connect again.");
-    }
-  }
-
-  private void onControl(Peer peer, Control message) {
-    int self = node.settings.nodeId();
-    if (message.tracking()) {
-      subscribing.onTracker(peer);
-    }
-    Upstream upstream = peer.upstream;
-    if (message.body() instanceof Control.Interest interest) {
-      if (interest.target() == self && peer.downstream != null) {
-        publishing.onInterest(peer.downstream, interest);
-      }
-    } else if (message.body() instanceof Control.Synced synced) {
-      if (synced.target() == self && upstream != null) {
-        subscribing.onSynced(upstream, synced);
-      }
-    } else if (message.body() instanceof Control.Passed passed) {
-      if (passed.target() == self
-          && peer.downstream != null
-          && passed.lane() < publishing.lanes.length) {
-        publishing.lanes[passed.lane()].onPassed(peer.downstream, passed.mark());
-      }
-    } else if (message.body() instanceof Control.Inquiry inquiry) {
-      statuses.onInquiry(peer, inquiry);
-    } else if (message.body() instanceof Control.Status status) {
-      statuses.onStatus(peer, status.status());
-    } else if (message.body() instanceof Control.Bye bye
-        && bye.lowestId() <= self
-        && self <= bye.highestId()) {
-      peer.saidGoodbye = true;
-      if (upstream != null) {
-        subscribing.onGoodbye(upstream, bye);
-      }
-      presence.remove(peer);
-    }
-  }
-
-  private @Nullable SenderSink inflow(int senderId, int instanceId) {
-    Peer peer = presence.find(senderId);
-    Upstream upstream = peer == null ? null : peer.upstream;
-    int lane = peer == null ? -1 : node.settings.laneOf(senderId, peer.nodeId);
-    if (upstream == null
-        || upstream.link == 0
-        || lane < 0
-        || instanceId != CoreSettings.instanceId(upstream.peer.origin.id())) {
-      return null;
-    }
-    if (upstream.inflows[lane] == null) {
-      upstream.inflows[lane] =
-          port == null
-              ? new ConsumerInflow(node, subscribing, upstream, lane)
-              : new RelayInflow(port, upstream, lane);
-    }
-    return upstream.inflows[lane];
+    List.copyOf(node.peers).forEach(presence::remove);
   }
 
   private long tickAtNs() {
@@ -447,9 +305,7 @@ public final class BusCore implements PacketHandler {
       if (peer.downstream != null) {
         publishing.unlink(peer.downstream, !peer.saidGoodbye);
       }
-      for (int lane = 0; lane < publishing.lanes.length; lane++) {
-        receiver.forget(CoreSettings.streamId(peer.nodeId, lane));
-      }
+      reception.forget(peer);
     }
   }
 }

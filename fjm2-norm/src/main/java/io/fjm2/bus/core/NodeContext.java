@@ -10,6 +10,8 @@ import io.fjm2.norm.wire.Norm;
 import io.fjm2.norm.wire.PacketWriter;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -24,6 +26,9 @@ final class NodeContext {
   final CoreSettings settings;
   final CoreHost host;
   final Counters counters;
+
+  /** The other nodes. Only {@link Presence} changes the list. */
+  final List<Peer> peers = new ArrayList<>();
 
   /** Set if this node is a port of a gateway. */
   final @Nullable Relay relay;

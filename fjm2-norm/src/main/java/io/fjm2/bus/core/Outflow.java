@@ -29,7 +29,6 @@ public final class Outflow {
   private final Router router;
   private final @Nullable Inbox ownInbox;
   private final Consumer<Audience> onAudience;
-  private final Runnable startSending;
   private @Nullable Audience lastAudience;
   private @Nullable String obstacle;
   private boolean audienceChanged;
@@ -40,14 +39,12 @@ public final class Outflow {
       Publishing publishing,
       Router router,
       @Nullable Inbox ownInbox,
-      Consumer<Audience> onAudience,
-      Runnable startSending) {
+      Consumer<Audience> onAudience) {
     this.node = node;
     this.publishing = publishing;
     this.router = router;
     this.ownInbox = ownInbox;
     this.onAudience = onAudience;
-    this.startSending = startSending;
   }
 
   /** Returns what the last refused send must wait for, worded to follow "waiting for". */
@@ -61,7 +58,7 @@ public final class Outflow {
   public boolean isReady() {
     node.lock.lock();
     try {
-      startSending.run();
+      publishing.startSending();
       return publishing.isRollCalled() || !obstruct(ROLL_CALL);
     } finally {
       node.lock.unlock();

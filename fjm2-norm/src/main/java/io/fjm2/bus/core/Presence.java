@@ -8,10 +8,10 @@ import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.sender.NormSender;
 import io.netty.util.collection.IntObjectHashMap;
 import java.net.InetSocketAddress;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the other nodes, tells them that we are alive, and evicts those that fall silent. */
@@ -34,14 +34,15 @@ final class Presence {
   private static final long ANSWER_INTERVAL_NS = MILLISECONDS.toNanos(10);
   private static final long HEARTBEAT_NS = MILLISECONDS.toNanos(500);
 
-  final List<Peer> peers = new ArrayList<>();
-
   private final NodeContext node;
   private final Listener listener;
   private final IntObjectHashMap<Peer> byId = new IntObjectHashMap<>();
 
   /** Kept so that a late packet does not revive a node, and a returning one finds its counts. */
   private final Map<Long, Peer> departed = new LinkedHashMap<>();
+
+  /** The peers not yet found proven, oldest first, so that a flood costs no search of the table. */
+  private final Set<Peer> unvetted = new LinkedHashSet<>();
 
   private int roundsLeft;
   private long helloAtNs;
@@ -124,8 +125,8 @@ final class Presence {
   }
 
   void evictSilent(long nowNs) {
-    for (int i = peers.size() - 1; i >= 0; i--) {
-      Peer peer = peers.get(i);
+    for (int i = node.peers.size() - 1; i >= 0; i--) {
+      Peer peer = node.peers.get(i);
       if (nowNs - peer.heardAtNs > NormSender.EVICTION_NS) {
         if (peer.isProven()) {
           node.counters.increment(Counter.EVICTIONS);
@@ -139,7 +140,8 @@ final class Presence {
   }
 
   void remove(Peer peer) {
-    peers.remove(peer);
+    node.peers.remove(peer);
+    unvetted.remove(peer);
     byId.remove(node.settings.family(peer.nodeId));
     if (!peer.displaced) {
       departed.put(peer.origin.id(), peer);
@@ -167,7 +169,8 @@ final class Presence {
       peer.firstHeardAtNs = nowNs;
     }
     departed.remove(message.origin());
-    peers.add(peer);
+    node.peers.add(peer);
+    unvetted.add(peer);
     byId.put(node.settings.family(peer.nodeId), peer);
     countOnThisHost(peer, 1);
     listener.onArrived(peer);
@@ -176,19 +179,19 @@ final class Presence {
 
   /** In a full table, the oldest peer that may be invented gives way. */
   private boolean makeRoom() {
-    if (peers.size() >= MAX_PEERS) {
+    if (node.peers.size() >= MAX_PEERS) {
       node.counters.increment(Counter.TABLE_OVERFLOWS);
       node.host.warn("peers", "Over " + MAX_PEERS + " nodes were heard in this domain: split it.");
-      peers.stream()
-          .filter(peer -> !peer.isProven())
-          .findFirst()
-          .ifPresent(
-              peer -> {
-                peer.displaced = true;
-                remove(peer);
-              });
     }
-    return peers.size() < MAX_PEERS;
+    while (node.peers.size() >= MAX_PEERS && !unvetted.isEmpty()) {
+      Peer oldest = unvetted.iterator().next();
+      unvetted.remove(oldest);
+      if (!oldest.isProven()) {
+        oldest.displaced = true;
+        remove(oldest);
+      }
+    }
+    return node.peers.size() < MAX_PEERS;
   }
 
   private void countOnThisHost(Peer peer, int change) {

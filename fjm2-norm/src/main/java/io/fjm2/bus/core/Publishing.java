@@ -83,14 +83,22 @@ final class Publishing {
   }
 
   /** Asks every known node for its interests; each learns thereby that we need to be told. */
-  void callRoll(List<Peer> peers) {
+  void callRoll() {
     node.tracking = true;
     rollCalled = false;
     rollCallEndsNs = node.host.nanoTime() + NodeContext.ANSWER_WAIT_NS;
-    for (Peer peer : peers) {
+    for (Peer peer : node.peers) {
       (peer.downstream == null ? link(peer) : peer.downstream).answered = false;
     }
     node.host.wakeNode();
+  }
+
+  /** Calls the roll afresh before the first send, as the others must now report our silence. */
+  void startSending() {
+    if (!node.sending) {
+      node.sending = true;
+      callRoll();
+    }
   }
 
   boolean isRollCalled() {
@@ -153,7 +161,7 @@ final class Publishing {
     for (int i = 0; i < downstreams.size(); i++) {
       unanswered += downstreams.get(i).answered ? 0 : 1;
     }
-    for (int i = 0; i < downstreams.size(); i++) {
+    for (int i = 0; unanswered > 0 && i < downstreams.size(); i++) {
       Downstream downstream = downstreams.get(i);
       if (!downstream.answered) {
         if (nowNs >= downstream.retry.dueNs()) {

@@ -93,7 +93,7 @@ public final class RelayPort {
   }
 
   void join() {
-    core.publishing.callRoll(List.of());
+    core.publishing.callRoll();
     for (RelayPort other : others()) {
       node.sending = true;
       other.node.sending = true;

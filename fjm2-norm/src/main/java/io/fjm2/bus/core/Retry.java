@@ -51,12 +51,12 @@ final class Retry {
     if (tries == 0) {
       firstTryNs = nowNs;
     }
-    long intervalNs =
-        Math.min(LONGEST_NS, FIRST_NS << Math.min(tries, 8)) * (1 + unanswered / FEW_REQUESTS);
-    dueNs =
-        nowNs
-            + Math.min(
-                UNRESPONSIVE_INTERVAL_NS, isUnresponsive(nowNs) ? Long.MAX_VALUE : intervalNs);
+    dueNs = nowNs + (isUnresponsive(nowNs) ? UNRESPONSIVE_INTERVAL_NS : intervalNs(unanswered));
     return tries++ % 2 == 0 ? peer.address : null;
+  }
+
+  private long intervalNs(int unanswered) {
+    long aloneNs = Math.min(LONGEST_NS, FIRST_NS << Math.min(tries, 8));
+    return Math.min(UNRESPONSIVE_INTERVAL_NS, aloneNs * (1 + unanswered / FEW_REQUESTS));
   }
 }

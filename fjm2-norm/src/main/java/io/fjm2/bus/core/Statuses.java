@@ -24,13 +24,11 @@ public final class Statuses {
   private final NodeContext node;
   private final Subscribing subscribing;
   private final Publishing publishing;
-  private final List<Peer> peers;
   private long answerFromNs;
   private boolean inquiring;
 
-  Statuses(NodeContext node, Subscribing subscribing, Publishing publishing, List<Peer> peers) {
+  Statuses(NodeContext node, Subscribing subscribing, Publishing publishing) {
     this.node = node;
-    this.peers = peers;
     this.subscribing = subscribing;
     this.publishing = publishing;
   }
@@ -47,7 +45,7 @@ public final class Statuses {
     node.locked(
         () -> {
           if (afresh) {
-            peers.forEach(peer -> peer.status = null);
+            node.peers.forEach(peer -> peer.status = null);
           }
           node.send(new Control.Inquiry(toAll), null);
           inquiring = true;
@@ -57,14 +55,14 @@ public final class Statuses {
 
   public List<NodeStatus> answers() {
     return node.locked(
-        () -> peers.stream().flatMap(peer -> Stream.ofNullable(peer.status)).toList());
+        () -> node.peers.stream().flatMap(peer -> Stream.ofNullable(peer.status)).toList());
   }
 
   /** Names the nodes that have not answered. */
   public List<String> silent() {
     return node.locked(
         () ->
-            peers.stream()
+            node.peers.stream()
                 .filter(peer -> peer.status == null)
                 .map(peer -> peer.origin.name())
                 .toList());

@@ -32,7 +32,7 @@ public final class TopicNames {
     if (pattern.isBlank()) {
       throw new IllegalArgumentException("The topic name is empty: give one such as prices.usd.");
     }
-    if (pattern.length() > MAX_BYTES || pattern.getBytes(UTF_8).length > MAX_BYTES) {
+    if (exceeds(pattern, MAX_BYTES)) {
       throw new IllegalArgumentException(
           "The topic name is over " + MAX_BYTES + " bytes in UTF-8: shorten it.");
     }
@@ -62,6 +62,11 @@ public final class TopicNames {
               + LogText.printable(topic)
               + "' has a wildcard, which only subscriptions take: send to one topic.");
     }
+  }
+
+  /** Says whether a name's UTF-8 form is over a limit, without encoding a huge one. */
+  public static boolean exceeds(String name, int maxBytes) {
+    return name.length() > maxBytes || name.getBytes(UTF_8).length > maxBytes;
   }
 
   public static boolean hasWildcard(String pattern) {

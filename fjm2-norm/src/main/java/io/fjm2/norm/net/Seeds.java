@@ -6,8 +6,6 @@ import io.fjm2.norm.domain.NetworkObserver;
 import io.fjm2.norm.drive.ThrottledLog;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.net.UnknownHostException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,10 +93,6 @@ final class Seeds {
   }
 
   private static boolean isOurs(InetAddress address) {
-    try {
-      return NetworkInterface.getByInetAddress(address) != null;
-    } catch (SocketException e) {
-      return false; // a node that calls itself ignores the call
-    }
+    return ThisHost.has(address, false); // a node that calls itself ignores the call
   }
 }

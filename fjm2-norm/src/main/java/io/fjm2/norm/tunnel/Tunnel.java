@@ -6,6 +6,7 @@ import io.fjm2.norm.drive.Clock;
 import io.fjm2.norm.drive.PacketHandler;
 import io.fjm2.norm.drive.ThrottledLog;
 import io.fjm2.norm.drive.Ticker;
+import io.fjm2.norm.net.ThisHost;
 import io.fjm2.norm.net.UdpPort;
 import io.fjm2.norm.seal.Greeting;
 import io.fjm2.norm.seal.Opener;
@@ -16,8 +17,6 @@ import java.io.IOException;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -172,14 +171,11 @@ public final class Tunnel {
   /** Operators give every gateway the same list, which then names each to itself. */
   boolean isListeningAt(InetSocketAddress address) {
     InetSocketAddress local = port.localAddress();
-    try {
-      return address.equals(local)
-          || (address.getPort() == local.getPort()
-              && local.getAddress().isAnyLocalAddress()
-              && NetworkInterface.getByInetAddress(address.getAddress()) != null);
-    } catch (SocketException e) {
-      return false; // our own greetings are ignored anyway
-    }
+    // A wrong no is harmless: our own greetings are ignored.
+    return address.equals(local)
+        || (address.getPort() == local.getPort()
+            && local.getAddress().isAnyLocalAddress()
+            && ThisHost.has(address.getAddress(), false));
   }
 
   /** Takes a sealed datagram. */

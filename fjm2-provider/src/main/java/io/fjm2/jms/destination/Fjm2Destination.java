@@ -1,7 +1,5 @@
 package io.fjm2.jms.destination;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.fjm2.bus.message.TopicNames;
 import io.fjm2.jms.Errors;
 import jakarta.jms.Destination;
@@ -62,7 +60,7 @@ public abstract sealed class Fjm2Destination implements Destination, Serializabl
   /** Returns the queue of a name, which may be that of a temporary queue. */
   public static Fjm2Queue queue(@Nullable String name) throws InvalidDestinationException {
     int maxBytes = TopicNames.MAX_BYTES - QUEUE.length();
-    if (name != null && (name.length() > maxBytes || name.getBytes(UTF_8).length > maxBytes)) {
+    if (name != null && TopicNames.exceeds(name, maxBytes)) {
       throw new InvalidDestinationException(
           "The queue name is over " + maxBytes + " bytes in UTF-8: shorten it.");
     }
