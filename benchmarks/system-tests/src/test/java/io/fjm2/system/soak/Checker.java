@@ -16,6 +16,9 @@ final class Checker {
   /** A shorter life is still warming up. */
   static final int LEAST_SAMPLES = 300 / Probed.INTERVAL_SECONDS;
 
+  /** How long a node that has died is still awaited, and a little more. */
+  private static final long AWAITED_MS = 11_000;
+
   private static final List<String> RESOURCES =
       List.of("KiB of heap", "KiB of direct memory", "threads", "descriptors");
   private static final List<Long> TOLERATED_GROWTH = List.of(2048L, 1024L, 4L, 4L);
@@ -27,6 +30,7 @@ final class Checker {
   Checker(List<Entry> entries) {
     history = new History(entries);
     history.all(Kind.ERROR).forEach(error -> breaches.add(error.life() + ": " + error.words()));
+    history.all(Kind.UNCONFIRMED).forEach(this::checkClose);
     for (String subscriber : history.lives()) {
       for (String publisher : history.lives()) {
         for (Flow flow : List.of(Flow.FAST, Flow.SLOW, Flow.SURE, Flow.BATCH)) {
@@ -59,6 +63,18 @@ final class Checker {
             history.all(Kind.GOT).count(),
             history.all(Kind.LOSS).count(),
             String.join("\n", usage));
+  }
+
+  /** A close may name only a node that a fault has just taken away. */
+  private void checkClose(Entry close) {
+    if (history
+        .faults(Faults.Effect.LOSS)
+        .noneMatch(
+            fault ->
+                fault.number(0) < close.atMs() && fault.atMs() > close.number(0) - AWAITED_MS)) {
+      breaches.add(
+          "promise 3: " + close.life() + " failed to close, with no fault: " + close.words());
+    }
   }
 
   /** No fault excuses a loss here. */

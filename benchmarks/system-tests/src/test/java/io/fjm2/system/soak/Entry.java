@@ -29,6 +29,8 @@ record Entry(String life, long atMs, Kind kind, List<String> words) {
     ACKNOWLEDGED,
     /** The process id that a loss event names, its topic, and its count or -1. */
     LOSS,
+    /** When a close began that ended with this error, and its text. */
+    UNCONFIRMED,
     /** What no fault excuses. */
     ERROR,
     /** In the soak's own log: the life that it ended. */

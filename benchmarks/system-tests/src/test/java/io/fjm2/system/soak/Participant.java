@@ -54,6 +54,7 @@ public final class Participant {
   /** Takes FOLDER LIFE URL, and commands on its input, each of which it repeats once done. */
   public static void main(String[] arguments) throws Exception {
     Log log = new Log(Path.of(arguments[0]), arguments[1]);
+    long closingAtMs = 0;
     try (Fjm2ConnectionFactory factory = new Fjm2ConnectionFactory(arguments[2])) {
       factory.setLossListener(
           event ->
@@ -68,11 +69,12 @@ public final class Participant {
         participant.obey(line.split(" "));
         System.out.println("done: " + line + ".");
       }
+      closingAtMs = Entry.nowMs();
     } catch (JMSException e) {
-      // A close rightly names a node that a fault has taken away with messages unconfirmed.
       if (!"UNCONFIRMED".equals(e.getErrorCode())) {
         throw e;
       }
+      log.write(Kind.UNCONFIRMED, closingAtMs, e.getMessage());
     }
   }
 
