@@ -142,6 +142,26 @@ class ProcessesTest {
   }
 
   @Test
+  void anInterruptedSetClientIdLeavesTheIdFree() throws Exception {
+    try (Child peer = new Child(Peer.command(url));
+        Connection first = factory.createConnection();
+        Connection connection = factory.createConnection()) {
+      Peer.order(peer, "id other");
+      first.setClientID("first");
+      peer.setPaused(true); // so that a claim waits for its answer
+
+      Thread.currentThread().interrupt();
+      assertThatThrownBy(() -> connection.setClientID("billing"))
+          .hasMessageContaining("Interrupted");
+      assertThat(Thread.interrupted()).isTrue();
+      peer.setPaused(false);
+
+      connection.setClientID("billing");
+      assertThat(connection.getClientID()).isEqualTo("billing");
+    }
+  }
+
+  @Test
   void aClientIdIsUniqueAcrossProcessesUntilItsConnectionCloses() throws Exception {
     try (Child peer = new Child(Peer.command(url));
         Connection connection = factory.createConnection()) {

@@ -10,6 +10,8 @@ import static org.awaitility.Awaitility.await;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.store.Store;
 import io.fjm2.store.journal.Disk;
+import io.fjm2.testing.Child;
+import io.fjm2.testing.Peer;
 import io.fjm2.testing.Urls;
 import jakarta.jms.Connection;
 import jakarta.jms.Destination;
@@ -159,6 +161,25 @@ class StoreOutageTest extends StoreFixture {
     assertThatThrownBy(work::commit).isInstanceOf(TransactionRolledBackException.class);
 
     assertThat(browse("")).isEmpty();
+  }
+
+  @Test
+  void aConsumerThatWakesFromALongPauseDropsWhatAnotherHasHad() throws Exception {
+    try (Child paused = new Child(Peer.command(url))) {
+      Peer.order(paused, "start");
+      Peer.order(paused, "ask orders");
+      paused.setPaused(true);
+      send("prefetched");
+      try (MessageConsumer other = session.createConsumer(queue)) {
+        assertThat(other.receive(3 * PATIENCE_MS).getBody(String.class)).isEqualTo("prefetched");
+      }
+      send("later");
+
+      paused.tell("take");
+      paused.setPaused(false);
+
+      assertThat(paused.awaitText("done take").out()).contains("heard later");
+    }
   }
 
   @Test

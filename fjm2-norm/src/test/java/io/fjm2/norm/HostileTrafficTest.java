@@ -8,9 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fjm2.api.Counter;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.bus.message.Style;
-import io.fjm2.bus.wire.Control;
-import io.fjm2.bus.wire.ControlCodec;
-import io.fjm2.bus.wire.Terms;
 import io.fjm2.norm.wire.FecScheme;
 import io.fjm2.norm.wire.Fti;
 import io.fjm2.norm.wire.Norm;
@@ -59,14 +56,7 @@ class HostileTrafficTest {
   }
 
   private void forgeHello() {
-    long origin = CoreSettings.newOriginId(random);
-    ByteBuffer out = ByteBuffer.allocate(100);
-    PacketWriter writer = new PacketWriter((int) (origin >>> 32) | 3, 1);
-    writer.command(out, Norm.CMD_APPLICATION);
-    writer.endHeader(out);
-    ControlCodec.write(
-        new Control(origin, 1, false, false, false, Terms.DEFAULT, new Control.Hello(true)), out);
-    forger.send(out.flip(), null);
+    forger.send(Hellos.of(CoreSettings.newOriginId(random), true), null);
   }
 
   private void flood(Runnable forge, int count) {

@@ -6,6 +6,7 @@ import io.fjm2.Fjm2ConnectionFactory;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
 import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
 import java.io.BufferedReader;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Peer {
   private final Connection connection;
   private @Nullable Session session;
+  private @Nullable MessageConsumer consumer;
 
   private Peer(Connection connection) {
     this.connection = connection;
@@ -62,6 +64,11 @@ public final class Peer {
         connection.createSession().createConsumer(queue).setMessageListener(this::print);
         System.out.println(queue.getQueueName());
       }
+      case "ask" -> {
+        consumer = session().createConsumer(session().createQueue(words[1]));
+        consumer.receiveNoWait();
+      }
+      case "take" -> print(consumer.receive());
       case "listen" ->
           connection
               .createSession()

@@ -68,7 +68,7 @@ class WarIT {
                     .noneMatch(loader -> String.valueOf(loader).matches("(?is).*webapp.*")));
   }
 
-  private static String renewal(long runId, long number, String name) throws IOException {
+  static String renewal(long runId, long number, String name) throws IOException {
     TopicReport topic = new TopicReport("a.b", TopicReport.Direction.SENT, number, 100 * number);
     LinkReport link =
         new LinkReport(
