@@ -55,8 +55,12 @@ final class History {
     return deliveries.getOrDefault(List.of(life, consumer, publisher), List.of());
   }
 
+  long startedAtMs(String life) {
+    return firstAtMs(life, Kind.STARTED);
+  }
+
   long subscribedAtMs(String life) {
-    return all(Kind.SUBSCRIBED).filter(entry -> entry.life().equals(life)).toList().get(0).atMs();
+    return firstAtMs(life, Kind.SUBSCRIBED);
   }
 
   long killedAtMs(String life) {
@@ -78,5 +82,9 @@ final class History {
 
   Stream<Entry> faults(Faults.Effect effect) {
     return all(Kind.FAULT).filter(fault -> fault.word(1).equals(effect.name()));
+  }
+
+  private long firstAtMs(String life, Kind kind) {
+    return all(kind).filter(entry -> entry.life().equals(life)).findFirst().orElseThrow().atMs();
   }
 }

@@ -22,6 +22,7 @@ final class TopicCheck {
   private final String subscriber;
   private final String publisher;
   private final Flow flow;
+  private final long subscribedAtMs;
   private final SortedMap<Integer, Send> sends;
   private final SortedMap<Integer, Long> gotAtMs = new TreeMap<>();
   private final List<Entry> losses;
@@ -32,6 +33,7 @@ final class TopicCheck {
     this.subscriber = subscriber;
     this.publisher = publisher;
     this.flow = flow;
+    subscribedAtMs = history.subscribedAtMs(subscriber);
     sends = history.sends(publisher, flow);
     losses =
         history
@@ -66,11 +68,10 @@ final class TopicCheck {
   }
 
   private void checkGaps() {
-    long fromMs = history.subscribedAtMs(subscriber);
     boolean inGap = false;
     for (Send send : sends.values()) {
       boolean got = gotAtMs.containsKey(send.number());
-      boolean missing = !got && send.outcome() == Kind.SENT && send.triedAtMs() > fromMs;
+      boolean missing = !got && send.outcome() == Kind.SENT && send.triedAtMs() > subscribedAtMs;
       if (missing && !inGap) {
         checkGap(send);
       }
@@ -109,6 +110,13 @@ final class TopicCheck {
     }
   }
 
+  /** A gap may come before the first delivery, from the send that was under way at the start. */
+  private int firstCountable() {
+    long startedAtMs = history.startedAtMs(subscriber);
+    long before = sends.values().stream().filter(send -> send.triedAtMs() < startedAtMs).count();
+    return Math.min(gotAtMs.firstKey(), (int) before - flow.parts);
+  }
+
   /** Events may lack a count, but the counts that they give must be of real gaps. */
   private void checkCounts() {
     List<Long> counts =
@@ -121,12 +129,13 @@ final class TopicCheck {
     }
     long reported = counts.stream().mapToLong(count -> Math.max(0, count)).sum();
     List<Send> missing =
-        sends.tailMap(gotAtMs.firstKey()).values().stream()
+        sends.tailMap(firstCountable()).values().stream()
             .filter(send -> send.outcome() != Kind.REFUSED && !gotAtMs.containsKey(send.number()))
             .toList();
     long certain =
         missing.stream()
             .filter(send -> send.outcome() == Kind.SENT && send.number() < gotAtMs.lastKey())
+            .filter(send -> send.number() > gotAtMs.firstKey() || send.triedAtMs() > subscribedAtMs)
             .count();
     if (reported > missing.size() || (reported < certain && !counts.contains(-1L))) {
       breach(2, reported + " were reported lost, but " + certain + " are missing");
