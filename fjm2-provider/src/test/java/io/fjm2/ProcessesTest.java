@@ -17,6 +17,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,6 +25,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -61,6 +63,27 @@ class ProcessesTest {
         assertThat(peer.input("start\nsend t x\nclose\n".getBytes(UTF_8)).awaitSuccess().out())
             .contains("done close");
       }
+    }
+  }
+
+  @Test
+  void aConsumerThatIsCutOffFromTheStoreDropsWhatAnotherHasHad(@TempDir Path folder)
+      throws Exception {
+    try (Lan lan = new Lan(2);
+        Child near = lan.on("h1", Peer.command(Lan.URL + "?storeDir=" + folder));
+        Child far = lan.on("h2", Peer.command(Lan.URL + "?durable=true"))) {
+      Peer.order(near, "start");
+      Peer.order(far, "start");
+      Peer.order(far, "ask orders");
+      Peer.order(near, "enqueue orders prefetched");
+      Peer.order(near, "ask orders");
+      lan.setLink("h2", false);
+
+      Peer.order(near, "take");
+      Peer.order(far, "poll");
+
+      assertThat(near.out()).contains("heard prefetched");
+      assertThat(far.out()).contains("nothing");
     }
   }
 

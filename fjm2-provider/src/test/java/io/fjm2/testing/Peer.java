@@ -68,6 +68,11 @@ public final class Peer {
         consumer = session().createConsumer(session().createQueue(words[1]));
         consumer.receiveNoWait();
       }
+      case "enqueue" ->
+          session()
+              .createProducer(session().createQueue(words[1]))
+              .send(session().createTextMessage(words[2]));
+      case "poll" -> System.out.println(consumer.receiveNoWait() == null ? "nothing" : "a message");
       case "take" -> print(consumer.receive());
       case "listen" ->
           connection

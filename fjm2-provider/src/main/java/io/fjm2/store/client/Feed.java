@@ -84,7 +84,9 @@ public final class Feed {
   public @Nullable Envelope take() {
     synchronized (link) {
       rung = false;
-      link.checkForPause(System.nanoTime());
+      if (!prefetch.isEmpty() && link.tether.hasLapsed()) {
+        startAfresh();
+      }
       Prefetch.Entry entry = prefetch.poll();
       for (; entry != null && entry.hasExpired(link.storeClockLeadMs); entry = prefetch.poll()) {
         finished.add(entry.key());
@@ -230,14 +232,17 @@ public final class Feed {
     }
   }
 
-  void dropPrefetched() {
-    answered = false;
-    prefetch.clear();
+  /** Gives back what is prefetched or on its way. */
+  void startAfresh() {
+    if (!closed) {
+      reset(0);
+    }
   }
 
   /** Opens it on a new channel, on which the store knows nothing of it. */
   void reopen() {
-    dropPrefetched();
+    answered = false;
+    prefetch.clear();
     generation = 0;
     if (closed) {
       return;

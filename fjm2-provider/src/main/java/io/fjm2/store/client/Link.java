@@ -251,13 +251,6 @@ public final class Link {
                 + " ms: run `fjm2.jar store DIR` in this domain, or give one node the option storeDir.");
   }
 
-  /** After a long pause of this process, others may have had what was sent to it: start afresh. */
-  void checkForPause(long nowNs) {
-    if (tether.cutIfPaused(nowNs)) {
-      feeds.values().forEach(Feed::dropPrefetched);
-    }
-  }
-
   /** Ends the link for a reason that its connection must hear. */
   void fail(BusException cause) {
     end();

@@ -71,7 +71,6 @@ final class LinkThread {
   }
 
   private void tick(long nowNs) {
-    link.checkForPause(nowNs);
     tether.poll(nowNs, !unconfirmed.isEmpty() || !link.calls.isEmpty());
     unconfirmed.giveUp(nowNs, false);
     unconfirmed.reportLosses();
@@ -112,6 +111,9 @@ final class LinkThread {
         resume(requireNonNull(tether.channel));
       }
     } else if (channel != null && channel.token == Channel.tokenOf(message)) {
+      if (tether.hasLapsed()) {
+        link.feeds.values().forEach(Feed::startAfresh); // this and what follows may be old
+      }
       tether.onHeard();
       link.storeClockLeadMs = message.timestamp() - System.currentTimeMillis();
       ByteReader events = channel.receive(message);

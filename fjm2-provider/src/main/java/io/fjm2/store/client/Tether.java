@@ -32,7 +32,7 @@ final class Tether {
   private static final long AWAY_NS = SECONDS.toNanos(2);
 
   /** Half the silence after which the store gives a consumer's messages to others. */
-  private static final long OWN_PAUSE_NS = SECONDS.toNanos(5);
+  private static final long LEASE_NS = SECONDS.toNanos(5);
 
   private static final long HELLO_INTERVAL_NS = MILLISECONDS.toNanos(100);
   private static final long MAX_UNIT_BYTES = Integer.MAX_VALUE - 16;
@@ -50,7 +50,6 @@ final class Tether {
   private long heardAtNs = System.nanoTime();
   private long busySinceNs;
   private long helloAtNs = heardAtNs;
-  private long polledAtNs = heardAtNs;
   private boolean congested;
   private boolean busy;
   private boolean saidAway;
@@ -71,6 +70,11 @@ final class Tether {
     return System.nanoTime() - heardAtNs > AWAY_NS;
   }
 
+  /** Says whether the store has been silent for so long that others may have had our messages. */
+  boolean hasLapsed() {
+    return System.nanoTime() - heardAtNs > LEASE_NS;
+  }
+
   void onHeard() {
     heardAtNs = System.nanoTime();
   }
@@ -79,16 +83,6 @@ final class Tether {
   void cut() {
     channel = null;
     attempt++;
-  }
-
-  /** Gives up the channel if this process has not run for long; returns whether it did. */
-  boolean cutIfPaused(long nowNs) {
-    boolean paused = nowNs - polledAtNs > OWN_PAUSE_NS;
-    if (paused) {
-      polledAtNs = nowNs;
-      cut();
-    }
-    return paused;
   }
 
   /** Sends a request that ends with its channel. Each starts with a number. */
@@ -122,7 +116,6 @@ final class Tether {
 
   /** Says hello if that is due. */
   void poll(long nowNs, boolean expectsAnswer) {
-    polledAtNs = nowNs;
     if (expectsAnswer && !busy) {
       busySinceNs = nowNs;
     }
