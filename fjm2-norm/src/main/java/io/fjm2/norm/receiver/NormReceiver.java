@@ -34,14 +34,12 @@ public final class NormReceiver {
   private static final long SILENCE_LIMIT_NS = SECONDS.toNanos(60);
 
   private static final long ACTIVE_NS = MILLISECONDS.toNanos(250);
-  private static final long TRIM_AFTER_NS = SECONDS.toNanos(2);
 
   private final ReceiverContext context;
   private final RepairNeeds needs;
   private final SinkFactory sinks;
   private final IntObjectHashMap<RemoteSender> byId = new IntObjectHashMap<>();
   private final List<RemoteSender> senders = new ArrayList<>();
-  private long trimAtNs = Long.MAX_VALUE;
 
   public NormReceiver(
       ReceiverSettings settings,
@@ -76,22 +74,18 @@ public final class NormReceiver {
     }
     if (sender != null && sender.instanceId == packet.instanceId) {
       sender.onPacket(packet, from, nowNs);
-      trimAtNs = nowNs + TRIM_AFTER_NS;
     }
   }
 
   /** Sends the feedback that is due; returns when to call again. */
   public long poll(long nowNs) {
-    if (nowNs >= trimAtNs) {
-      context.pool.trim();
-      trimAtNs = Long.MAX_VALUE;
-    }
+    context.pool.poll(nowNs);
     int active = 0;
     for (int i = 0; i < senders.size(); i++) {
       active += senders.get(i).dataAtNs > nowNs - ACTIVE_NS ? 1 : 0;
     }
     context.activeSenders = Math.max(1, active);
-    long deadlineNs = trimAtNs;
+    long deadlineNs = context.pool.deadlineNs();
     for (int i = senders.size() - 1; i >= 0; i--) {
       RemoteSender sender = senders.get(i);
       long deadAtNs =

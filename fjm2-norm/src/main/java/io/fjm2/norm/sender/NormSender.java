@@ -46,7 +46,6 @@ public final class NormSender {
 
   private static final long MIN_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(1);
   private static final long MAX_PROBE_INTERVAL_NS = MILLISECONDS.toNanos(3);
-  private static final long TRIM_AFTER_NS = SECONDS.toNanos(2);
 
   private final SenderSettings settings;
   private final Counters counters;
@@ -68,7 +67,6 @@ public final class NormSender {
   private long blockCount;
   private boolean skipWanted;
   private long probeAtNs;
-  private long trimAtNs = Long.MAX_VALUE;
 
   /** Makes a sender that draws on {@code budget} as its lane number {@code lane}. */
   public NormSender(SenderSettings settings, RateBudget budget, int lane, Counters counters) {
@@ -255,10 +253,7 @@ public final class NormSender {
     if (out.count() > 0) {
       pacing.spendBudget(out, hasUnsent(), nowNs);
     }
-    if (nowNs >= trimAtNs) {
-      cache.pool.trim();
-      trimAtNs = Long.MAX_VALUE;
-    }
+    cache.pool.poll(nowNs);
     return out.count() > 0;
   }
 
@@ -266,7 +261,8 @@ public final class NormSender {
   public long deadlineNs(long nowNs) {
     long deadlineNs =
         Math.min(
-            Math.min(trimAtNs, cache.deadlineNs()), Math.min(admission.deadlineNs(), flushDueNs()));
+            Math.min(cache.pool.deadlineNs(), cache.deadlineNs()),
+            Math.min(admission.deadlineNs(), flushDueNs()));
     if (members.credit > 0 && repairs.dueNs() != Long.MAX_VALUE) {
       deadlineNs = Math.min(deadlineNs, Math.max(repairs.dueNs(), pacing.repairAtNs(nowNs)));
     }
@@ -356,7 +352,6 @@ public final class NormSender {
     if (cache.sent() > firstPosition) {
       counters.add(Counter.DATA_SENT, cache.sent() - firstPosition);
       flushes.onDataSent(nowNs);
-      trimAtNs = nowNs + TRIM_AFTER_NS;
     }
     return out.count() - before;
   }

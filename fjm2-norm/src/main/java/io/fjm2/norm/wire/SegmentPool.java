@@ -1,5 +1,7 @@
 package io.fjm2.norm.wire;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.util.ArrayDeque;
 
 /** Recycles segments, so that a steady flow allocates nothing. For one thread at a time. */
@@ -7,15 +9,22 @@ public final class SegmentPool {
   private static final long MAX_FREE_BYTES =
       Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 48);
 
+  private static final long TRIM_INTERVAL_NS = SECONDS.toNanos(2);
+
   private final ArrayDeque<NormDataMessage> free = new ArrayDeque<>();
   private long freeBytes;
   private long takenBytes;
+  private long trimAtNs;
+
+  /** The least that has been free since the last trim, and so was not needed. */
+  private long unusedBytes;
 
   /** Returns an empty source segment with room for at least {@code capacity} bytes. */
   public NormDataMessage take(int capacity) {
     NormDataMessage segment = free.pollLast();
     if (segment != null) {
       freeBytes -= segment.payload.length;
+      unusedBytes = Math.min(unusedBytes, freeBytes);
     }
     if (segment == null || segment.payload.length < capacity) {
       segment = new NormDataMessage(capacity);
@@ -39,9 +48,19 @@ public final class SegmentPool {
     return takenBytes;
   }
 
-  /** Lets the garbage collector have the free segments. */
-  public void trim() {
-    free.clear();
-    freeBytes = 0;
+  /** Drops the segments that were not needed lately, so that a trickle keeps no burst's memory. */
+  public void poll(long nowNs) {
+    if (nowNs >= trimAtNs) {
+      for (long keptBytes = freeBytes - unusedBytes; freeBytes > keptBytes; ) {
+        freeBytes -= free.removeFirst().payload.length;
+      }
+      unusedBytes = freeBytes;
+      trimAtNs = nowNs + TRIM_INTERVAL_NS;
+    }
+  }
+
+  /** Returns when to {@link #poll} again. */
+  public long deadlineNs() {
+    return free.isEmpty() ? Long.MAX_VALUE : trimAtNs;
   }
 }

@@ -135,6 +135,7 @@ final class Fleet implements AutoCloseable {
             Child.java(
                 host.equals(STORE) ? "-Xmx128m" : "-Xmx64m",
                 "-XX:+ExitOnOutOfMemoryError",
+                "-XX:MarkSweepDeadRatio=0", // or a full collection leaves up to 5% of dead objects
                 "-Dio.netty.maxDirectMemory=0", // or Netty allocates where the JDK does not count
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-cp",
