@@ -178,6 +178,7 @@ final class Server {
     }
     catalog.beat();
     ledger.journal.forgetRoom();
+    ledger.journal.trimCache();
   }
 
   private void onHello(Envelope message) {

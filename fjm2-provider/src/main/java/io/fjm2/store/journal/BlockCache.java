@@ -17,6 +17,7 @@ final class BlockCache implements Closeable {
     final byte[] bytes = new byte[BLOCK_BYTES];
     long location = -1;
     int length;
+    boolean used;
   }
 
   private final @Nullable Block[] blocks = new Block[BLOCKS];
@@ -52,7 +53,20 @@ final class BlockCache implements Closeable {
       block.length = Math.min(BLOCK_BYTES, segment.length - start);
       Disk.read(file(segment), start, block.bytes, block.length);
     }
+    block.used = true;
     return block;
+  }
+
+  /** Drops the blocks that were not read since the last call: a slow flow needs only a few. */
+  void trim() {
+    for (int slot = 0; slot < BLOCKS; slot++) {
+      Block block = blocks[slot];
+      if (block != null && block.used) {
+        block.used = false;
+      } else {
+        blocks[slot] = null;
+      }
+    }
   }
 
   private FileChannel file(Segment segment) throws IOException {

@@ -212,6 +212,11 @@ public final class Journal implements Closeable {
     usableBytes = -1;
   }
 
+  /** Frees the cache of what was not read since the last call. */
+  public void trimCache() {
+    cache.trim();
+  }
+
   /** Fills an array from the journal or the batch. */
   public void read(long location, byte[] target) throws IOException {
     Segment segment = segmentAt(location);
