@@ -84,7 +84,7 @@ public final class Feed {
   public @Nullable Envelope take() {
     synchronized (link) {
       rung = false;
-      if (!prefetch.isEmpty() && link.tether.hasLapsed()) {
+      if (!prefetch.isEmpty() && link.tether.hasLapsed(System.nanoTime())) {
         startAfresh();
       }
       Prefetch.Entry entry = prefetch.poll();

@@ -53,7 +53,7 @@ public final class Link {
   final Map<Long, Feed> feeds = new LinkedHashMap<>();
   final Tether tether;
   final Unconfirmed unconfirmed;
-  final Calls calls;
+  final OpenCalls calls;
 
   /** How far the store's clock is ahead of ours. Delay on the way makes it seem less. */
   long storeClockLeadMs;
@@ -72,7 +72,7 @@ public final class Link {
     patienceNs = Math.max(MIN_PATIENCE_NS, url.get(Options.SEND_TIMEOUT).toNanos());
     prefetchBytes = url.get(Options.MAX_BACKLOG) / 2;
     tether = new Tether(bus.newLinkPublisher(), bus.maxMessageSize(), clientId, inbox::wakeUp);
-    calls = new Calls(tether);
+    calls = new OpenCalls(tether);
     unconfirmed = new Unconfirmed(bus);
   }
 
@@ -207,7 +207,7 @@ public final class Link {
     flushAcknowledgements();
     while (true) {
       require(tether::isInTouch, deadlineNs);
-      Calls.Reply reply = calls.ask(type, body);
+      OpenCalls.Reply reply = calls.ask(type, body);
       require(() -> reply.done, deadlineNs);
       if (reply.refusal != null) {
         throw reply.refusal.toException(subject);
@@ -221,7 +221,7 @@ public final class Link {
   /** Waits for a round trip, after which a consumer has been sent what there was for it. */
   void ping(long consumer, long timeoutNs) {
     if (tether.isInTouch()) {
-      Calls.Reply reply = calls.ask(Protocol.PING, out -> out.writeNumber(consumer));
+      OpenCalls.Reply reply = calls.ask(Protocol.PING, out -> out.writeNumber(consumer));
       awaitQuietly(() -> reply.done || !tether.isInTouch(), System.nanoTime() + timeoutNs);
     }
   }

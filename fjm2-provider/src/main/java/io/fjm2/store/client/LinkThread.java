@@ -111,10 +111,11 @@ final class LinkThread {
         resume(requireNonNull(tether.channel));
       }
     } else if (channel != null && channel.token == Channel.tokenOf(message)) {
-      if (tether.hasLapsed()) {
+      long nowNs = System.nanoTime(); // once, or a pause between two readings would go unseen
+      if (tether.hasLapsed(nowNs)) {
         link.feeds.values().forEach(Feed::startAfresh); // this and what follows may be old
       }
-      tether.onHeard();
+      tether.onHeard(nowNs);
       link.storeClockLeadMs = message.timestamp() - System.currentTimeMillis();
       ByteReader events = channel.receive(message);
       while (events != null && events.remaining() > 0) {

@@ -71,12 +71,12 @@ final class Tether {
   }
 
   /** Says whether the store has been silent for so long that others may have had our messages. */
-  boolean hasLapsed() {
-    return System.nanoTime() - heardAtNs > LEASE_NS;
+  boolean hasLapsed(long nowNs) {
+    return nowNs - heardAtNs > LEASE_NS;
   }
 
-  void onHeard() {
-    heardAtNs = System.nanoTime();
+  void onHeard(long nowNs) {
+    heardAtNs = nowNs;
   }
 
   /** Gives up the channel, which has missed something or whose store is stopping. */
@@ -170,7 +170,7 @@ final class Tether {
             welcome.token(),
             Math.min(maxMessageSize, welcome.maxMessageSize()),
             MAX_UNIT_BYTES);
-    onHeard();
+    onHeard(System.nanoTime());
     return true;
   }
 }

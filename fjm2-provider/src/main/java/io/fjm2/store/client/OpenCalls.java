@@ -9,7 +9,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The questions to the store that await an answer on this channel. Guarded by the link's lock. */
-final class Calls {
+final class OpenCalls {
   /** Hears a call's answer under the lock; both are null if the channel broke first. */
   interface Answer {
     void accept(@Nullable Refusal refusal, @Nullable ByteReader result);
@@ -33,7 +33,7 @@ final class Calls {
   private final Map<Long, Answer> open = new HashMap<>();
   private long lastId;
 
-  Calls(Tether tether) {
+  OpenCalls(Tether tether) {
     this.tether = tether;
   }
 
