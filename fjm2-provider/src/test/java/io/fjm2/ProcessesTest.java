@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.fjm2.api.Counter;
+import io.fjm2.api.Counters;
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Lan;
 import io.fjm2.testing.Peer;
@@ -117,6 +119,32 @@ class ProcessesTest {
 
       reply.get();
       requester.awaitText("heard answer");
+    }
+  }
+
+  @Test
+  void aCloseThatAwaitsOneSubscriberDoesNotFailForAnotherThatWasEvictedBefore() throws Exception {
+    try (Child gone = new Child(Peer.command(url));
+        Child slow = new Child(Peer.command(url))) {
+      Peer.order(gone, "listen t");
+      Peer.order(slow, "listen t");
+      Peer.order(slow, "start");
+      JMSContext context = factory.createContext();
+      Topic topic = context.createTopic("t");
+      context.createProducer().send(topic, "first");
+      Counters counters = factory.counters();
+      gone.kill();
+      // The two fall silent this far apart, so that only the first is evicted.
+      await().during(Duration.ofSeconds(5)).until(() -> counters.get(Counter.EVICTIONS) == 0);
+      slow.setPaused(true);
+      context.createProducer().setDeliveryMode(NON_PERSISTENT).send(topic, "last");
+      await().atMost(Duration.ofSeconds(20)).until(() -> counters.get(Counter.EVICTIONS) > 0);
+
+      Future<?> close = JmsFixture.blockedIn(Executors.callable(context::close));
+      slow.setPaused(false);
+
+      close.get();
+      slow.awaitText("heard last");
     }
   }
 

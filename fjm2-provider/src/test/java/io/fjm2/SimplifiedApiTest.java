@@ -6,6 +6,7 @@ import static jakarta.jms.Session.CLIENT_ACKNOWLEDGE;
 import static jakarta.jms.Session.SESSION_TRANSACTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import jakarta.jms.CompletionListener;
 import jakarta.jms.IllegalStateRuntimeException;
@@ -25,7 +26,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +64,31 @@ class SimplifiedApiTest extends JmsFixture {
     assertThat((Object) consumer.receiveBodyNoWait(Map.class)).isEqualTo(Map.of("n", 2));
     assertThat(consumer.receiveBody(Long.class)).isEqualTo(3);
     assertThat(consumer.receiveBodyNoWait(Object.class)).isNull();
+  }
+
+  /** JMS lets any thread close a context, also while its first use is making its session. */
+  @Test
+  void aCloseThatCrossesAContextsFirstUseLeavesNoConsumerOpen() throws Exception {
+    JMSContext sharer = factory.createContext();
+    for (int round = 0; round < 2000; round++) {
+      JMSContext context = sharer.createContext(JMSContext.AUTO_ACKNOWLEDGE);
+      AtomicBoolean running = new AtomicBoolean();
+      FutureTask<JMSConsumer> firstUse =
+          new FutureTask<>(
+              () -> {
+                running.set(true);
+                return context.createConsumer(topic);
+              });
+      new Thread(firstUse).start();
+      while (!running.get()) {
+        Thread.yield();
+      }
+      context.close();
+
+      assertThat(catchThrowable(() -> firstUse.get().receiveNoWait()))
+          .as("round %d", round)
+          .hasStackTraceContaining(IllegalStateRuntimeException.class.getName());
+    }
   }
 
   @Test

@@ -8,12 +8,14 @@ import io.fjm2.api.Counter;
 import io.fjm2.bus.message.Style;
 import io.fjm2.norm.sender.NormSender;
 import io.fjm2.norm.wire.Norm;
+import io.fjm2.norm.wire.Quantized;
 import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,24 @@ class CongestionTest {
 
     long[] rates = goodput(first, second);
     assertThat((double) rates[0] / (rates[0] + rates[1])).isBetween(0.4, 0.6);
+  }
+
+  /** RFC 5740, 4.2.1: receivers would otherwise time out between two packets. */
+  @Test
+  void advertisedGrttCoversTheTimeOfAPacketAtMaxRate() {
+    counting("t");
+    LongSummaryStatistics advertisedNs = new LongSummaryStatistics();
+    simulator.tap =
+        (from, packet) -> {
+          if (packet.type == Norm.DATA && packet.payloadLength > 1250) {
+            advertisedNs.accept(Quantized.rttNs(packet.grttCode));
+          }
+        };
+    new SimNode(simulator, MBIT, 0).saturate("t", 1000, Style.PLAIN);
+    simulator.runFor(SECOND.multipliedBy(3));
+
+    assertThat(advertisedNs.getCount()).isGreaterThan(100);
+    assertThat(advertisedNs.getMin()).isGreaterThan(SECOND.toNanos() * 1250 * 8 / MBIT);
   }
 
   @Test
