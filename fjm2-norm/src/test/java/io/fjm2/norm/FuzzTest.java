@@ -9,7 +9,6 @@ import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -99,36 +98,22 @@ class FuzzTest {
     }
     saveBusTraffic();
 
-    Path log = folder.resolve("log");
-    Process jazzer =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "com.code_intelligence.jazzer.Jazzer",
-                "--target_class=" + FuzzTarget.class.getName(),
-                "--instrumentation_includes=io.fjm2.**",
-                "--reproducer_path=" + folder,
-                "-artifact_prefix=" + Path.of("target").toAbsolutePath() + "/",
-                "-seed=1",
-                "-runs=" + RUNS,
-                "-max_len=2000",
-                "-timeout=20",
-                "-rss_limit_mb=0",
-                corpus.toString())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      int exitCode = jazzer.waitFor();
-      String output = Files.readString(log, StandardCharsets.ISO_8859_1);
-      String ending = output.substring(Math.max(0, output.length() - 5000));
-      System.out.println(ending);
-      assertThat(exitCode).as(ending).isZero();
-      assertThat(ending).contains("Done " + RUNS + " runs");
-    } finally {
-      jazzer.destroyForcibly();
-    }
+    String ending =
+        Jvm.run(
+            folder,
+            "-Xmx256m",
+            "com.code_intelligence.jazzer.Jazzer",
+            "--target_class=" + FuzzTarget.class.getName(),
+            "--instrumentation_includes=io.fjm2.**",
+            "--reproducer_path=" + folder,
+            "-artifact_prefix=" + Path.of("target").toAbsolutePath() + "/",
+            "-seed=1",
+            "-runs=" + RUNS,
+            "-max_len=2000",
+            "-timeout=20",
+            "-rss_limit_mb=0",
+            corpus.toString());
+    System.out.println(ending);
+    assertThat(ending).contains("Done " + RUNS + " runs");
   }
 }

@@ -8,7 +8,6 @@ import io.fjm2.api.Counter;
 import io.fjm2.bus.core.CoreSettings;
 import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -22,23 +21,7 @@ class NodeLimitTest {
 
   @Test
   void aFullDomainWorksAndFurtherNodesAreIgnored(@TempDir Path folder) throws Exception {
-    Path output = folder.resolve("output");
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx32m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                System.getProperty("java.class.path"),
-                NodeLimitTest.class.getName())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      assertThat(child.waitFor()).as(Files.readString(output)).isZero();
-    } finally {
-      child.destroyForcibly();
-    }
+    Jvm.run(folder, "-Xmx32m", "-XX:+ExitOnOutOfMemoryError", NodeLimitTest.class.getName());
   }
 
   public static void main(String[] arguments) {

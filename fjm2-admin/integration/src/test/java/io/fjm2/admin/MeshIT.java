@@ -63,20 +63,20 @@ class MeshIT {
 
   private void startTomcat() throws IOException {
     Path password = Files.writeString(folder.resolve("password"), Admin.PASSWORD);
+    List<String> program =
+        TomcatProcess.program(
+            Admin.WAR,
+            Admin.HOST,
+            admin.port(),
+            folder.resolve("tomcat"),
+            "readToken=" + Admin.READ_TOKEN);
     tomcat =
         keep(
             new Child(
-                Child.java(
+                TomcatProcess.command(
+                    program,
                     "-Dfjm2.admin.tokenFile=" + folder.resolve("token"),
-                    "-Dfjm2.admin.passwordFile=" + password,
-                    "-cp",
-                    TomcatProcess.classPath(),
-                    TomcatProcess.class.getName(),
-                    Admin.WAR.toString(),
-                    Admin.HOST,
-                    Integer.toString(admin.port()),
-                    folder.resolve("tomcat").toString(),
-                    "readToken=" + Admin.READ_TOKEN)));
+                    "-Dfjm2.admin.passwordFile=" + password)));
     tomcat.awaitText("serving on " + admin.port());
   }
 

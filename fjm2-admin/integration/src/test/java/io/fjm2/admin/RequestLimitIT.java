@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,20 +61,16 @@ class RequestLimitIT {
   }
 
   private static Admin start(Path folder) throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            Child.java(
-                "-Xmx32m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-cp",
-                TomcatProcess.classPath(),
-                TomcatProcess.class.getName(),
-                Admin.WAR.toString(),
-                Admin.HOST,
-                "0",
-                folder.toString()));
-    command.addAll(List.of("token=" + Admin.TOKEN, "password=unused-in-this-test"));
-    command.add("readToken=" + Admin.READ_TOKEN);
+    List<String> program =
+        TomcatProcess.program(
+            Admin.WAR,
+            Admin.HOST,
+            0,
+            folder,
+            "token=" + Admin.TOKEN,
+            "password=unused-in-this-test",
+            "readToken=" + Admin.READ_TOKEN);
+    List<String> command = TomcatProcess.command(program, "-Xmx32m", "-XX:+ExitOnOutOfMemoryError");
     Child tomcat = new Child(command).awaitText("serving on ");
     return new Admin(Integer.parseInt(tomcat.out().replaceAll("\\D", "")), tomcat);
   }

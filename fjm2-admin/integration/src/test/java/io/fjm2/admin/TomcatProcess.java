@@ -2,6 +2,7 @@ package io.fjm2.admin;
 
 import static java.util.stream.Collectors.joining;
 
+import io.fjm2.testing.Child;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,11 +32,28 @@ public final class TomcatProcess {
     tomcat.getServer().await();
   }
 
-  /** Returns a class path with this class and Tomcat alone, so that the WAR must bring the rest. */
-  public static String classPath() {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-        .filter(entry -> entry.matches(".*(tomcat-|fjm2-admin.integration).*"))
-        .collect(joining(File.pathSeparator));
+  /**
+   * Returns the class path, the main class and its arguments. The class path has this class and
+   * Tomcat alone, so that the WAR must bring the rest.
+   */
+  public static List<String> program(
+      Path war, String host, int port, Path folder, String... settings) {
+    String classPath =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(entry -> entry.matches(".*(tomcat-|fjm2-admin.integration).*"))
+            .collect(joining(File.pathSeparator));
+    return Stream.concat(
+            Stream.of(classPath, TomcatProcess.class.getName(), war, host, port, folder),
+            Stream.of(settings))
+        .map(String::valueOf)
+        .toList();
+  }
+
+  /** Returns the command line that runs a {@link #program}. */
+  public static List<String> command(List<String> program, String... jvmOptions) {
+    return Stream.of(Child.java(jvmOptions), List.of("-cp"), program)
+        .flatMap(List::stream)
+        .toList();
   }
 
   static Tomcat start(Path war, String host, int port, Path folder, List<String> settings)

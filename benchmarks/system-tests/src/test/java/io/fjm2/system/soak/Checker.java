@@ -65,7 +65,7 @@ final class Checker {
             String.join("\n", usage));
   }
 
-  /** A close may name only a node that a fault has just taken away. */
+  /** A close may go unconfirmed only during or just after a fault that can lose messages. */
   private void checkClose(Entry close) {
     if (history
         .faults(Faults.Effect.LOSS)

@@ -153,13 +153,11 @@ final class Fleet implements AutoCloseable {
   private List<String> program(String host, String life) {
     String tools = ROOT.resolve("fjm2-provider/cli/target/fjm2.jar").toString();
     if (host.equals(ADMIN)) {
-      return List.of(
-          TomcatProcess.classPath(),
-          TomcatProcess.class.getName(),
-          ROOT.resolve("fjm2-admin/target/fjm2-admin.war").toString(),
+      return TomcatProcess.program(
+          ROOT.resolve("fjm2-admin/target/fjm2-admin.war"),
           ADMIN_HOST,
-          "8080",
-          folder.resolve("tomcat").toString(),
+          8080,
+          folder.resolve("tomcat"),
           "tokenFile=" + token,
           "passwordFile=" + key);
     }

@@ -63,16 +63,14 @@ class WanTest {
     sites
         .start(
             "admin",
-            Child.java(
-                "-cp",
-                TomcatProcess.classPath(),
-                TomcatProcess.class.getName(),
-                war.toString(),
-                "10.77.0.100",
-                "8080",
-                folder.resolve("tomcat").toString(),
-                "token=" + token,
-                "password=a-password-for-the-test"))
+            TomcatProcess.command(
+                TomcatProcess.program(
+                    war,
+                    "10.77.0.100",
+                    8080,
+                    folder.resolve("tomcat"),
+                    "token=" + token,
+                    "password=a-password-for-the-test")))
         .awaitText("serving");
     String tokenFile = Files.writeString(folder.resolve("token"), token).toString();
     List<Child> gateways = new ArrayList<>();
