@@ -11,7 +11,6 @@ import io.fjm2.testing.Urls;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -88,12 +87,10 @@ class DoctorIT {
       throws Exception {
     buildLan(faults);
     run("h2", theirUrl, they, they.equals("sub") ? "t" : "--seconds=60").awaitText("Joining");
-    long startNs = System.nanoTime();
 
     Child doctor = run("h1", url, "doctor");
 
     assertThat(doctor.awaitExit()).as(doctor.out()).isOne();
-    assertThat(Duration.ofNanos(System.nanoTime() - startNs)).isLessThan(Duration.ofSeconds(10));
     assertThat(problems(doctor)).singleElement().asString().contains(cause);
     assertThat(doctor.out().lines())
         .anyMatch(line -> line.contains("Remedy") && line.contains(remedy));

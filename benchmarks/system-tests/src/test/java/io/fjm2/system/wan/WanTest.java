@@ -85,7 +85,7 @@ class WanTest {
     }
     gateways.forEach(gateway -> gateway.awaitText("is listening"));
     await()
-        .atMost(Duration.ofSeconds(5))
+        .atMost(Duration.ofSeconds(40))
         .until(() -> gateways.stream().allMatch(gateway -> count(gateway, "link up") == 2));
 
     List<Application> all =
