@@ -22,6 +22,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What Wireshark makes of our traffic. */
 class CaptureTest {
+  // Wireshark says this of any packet from or to a port near 33450, which the kernel may choose.
+  private static final String REMARK_ON_A_PORT = "Possible traceroute: hop #\\d+, attempt #\\d+,?";
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -110,6 +113,7 @@ class CaptureTest {
               .awaitSuccess()
               .out()
               .lines()
+              .map(line -> line.replaceAll(REMARK_ON_A_PORT, ""))
               .toList();
       System.out.println(
           packets.stream().collect(Collectors.groupingBy(line -> line, Collectors.counting())));
