@@ -7,11 +7,13 @@ import io.fjm2.sim.Simulator;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ChaosTest {
   @Test
+  @Timeout(600) // it needs half of the usual limit on an idle machine
   void noDuplicateReorderingSilentGapOrEndlessTrafficOnAThousandSeeds() {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
