@@ -95,7 +95,7 @@ final class Checker {
     }
   }
 
-  private static String judge(Send send, List<Entry> entries) {
+  private String judge(Send send, List<Entry> entries) {
     List<Entry> got = entries.stream().filter(entry -> entry.kind() == Kind.GOT).toList();
     long acknowledgedAtMs =
         entries.stream()
@@ -112,9 +112,16 @@ final class Checker {
     if (got.stream().filter(entry -> entry.word(3).equals("false")).count() > 1) {
       return "came again, not marked as redelivered";
     }
-    return got.stream().anyMatch(entry -> entry.atMs() > acknowledgedAtMs)
+    return got.stream().anyMatch(entry -> cameAfter(entry, acknowledgedAtMs))
         ? "came again after it was acknowledged"
         : "";
+  }
+
+  /** A pause can catch a listener with one message in hand, which it then logs on waking. */
+  private boolean cameAfter(Entry got, long timeMs) {
+    return got.atMs() > timeMs
+        && !(history.isPausedThroughout(got.life(), timeMs, got.atMs())
+            && history.firstDeliveryAfter(got.life(), got.word(0), timeMs).equals(got));
   }
 
   /** Compares the last quarter of a life with its second, by medians: faults make spikes. */

@@ -84,6 +84,22 @@ final class History {
     return all(Kind.FAULT).filter(fault -> fault.word(1).equals(effect.name()));
   }
 
+  /** Says whether one SIGSTOP of a life, with the recovery from it, spans both times. */
+  boolean isPausedThroughout(String life, long fromMs, long toMs) {
+    List<String> name = List.of("SIGSTOP", Participant.hostOf(life));
+    return faults(Faults.Effect.LOSS)
+        .filter(fault -> fault.words().subList(2, 4).equals(name))
+        .anyMatch(fault -> fault.number(0) < fromMs && toMs <= fault.atMs());
+  }
+
+  Entry firstDeliveryAfter(String life, String consumer, long timeMs) {
+    return all(Kind.GOT)
+        .filter(got -> got.life().equals(life) && got.word(0).equals(consumer))
+        .filter(got -> got.atMs() > timeMs)
+        .findFirst()
+        .orElseThrow();
+  }
+
   private long firstAtMs(String life, Kind kind) {
     return all(kind).filter(entry -> entry.life().equals(life)).findFirst().orElseThrow().atMs();
   }

@@ -65,6 +65,8 @@ class SoakTest {
     assertFound(entries, "the queue never came", all -> all.removeIf(got("WORK", 5)));
     assertFound(entries, "of b1 never came", all -> all.removeIf(got("DURABLE", 5)));
     assertFound(entries, "not marked", all -> all.addAll(List.of(work, work)));
+    Entry late = entry(Kind.GOT, Entry.nowMs(), "WORK", "a1.1", "5", "true");
+    assertFound(entries, "after it was acknowledged", all -> all.add(late));
     assertFound(entries, "failed to close", all -> all.add(entry(Kind.UNCONFIRMED, 0, "0")));
     assertFound(entries, "promise 4", all -> all.add(entry(Kind.REFUSED, 0, "SLOW", "1")));
     assertFound(
