@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.store.Store;
 import io.fjm2.store.journal.Disk;
+import io.fjm2.store.wire.Protocol;
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Peer;
 import io.fjm2.testing.Urls;
@@ -67,6 +68,26 @@ class StoreOutageTest extends StoreFixture {
 
     assertThat(patient.get()).isTrue();
     assertThat(drain(queue)).containsExactly("kept");
+  }
+
+  @Test
+  void receiveNoWaitFindsAMessageInTheTurnOfAHeartbeat() throws Exception {
+    VolatileDisk disk = new VolatileDisk();
+    restart("", disk);
+    send("waiting");
+    MessageConsumer consumer = connect("").createSession().createConsumer(queue);
+    disk.gate.acquire();
+    Future<Boolean> unsynced = sendAside("unsynced");
+    await().until(disk.gate::hasQueuedThreads);
+    long beatDueNs = System.nanoTime() + Protocol.BEAT_NS;
+    await().until(() -> System.nanoTime() - beatDueNs > 0);
+
+    Future<Message> received = blockedIn(consumer::receiveNoWait);
+    disk.gate.release();
+
+    assertThat(received.get()).isNotNull();
+    assertThat(counted(received.get())).isEqualTo("waiting#1");
+    assertThat(unsynced.get()).isTrue();
   }
 
   @Test

@@ -45,7 +45,6 @@ final class Attachment implements Taker.Outlet {
   boolean recordOwed;
 
   int silentBeats;
-  long deliveries;
 
   private final Set<Attachment> active;
   private final AtomicLong allUnsentBytes;
@@ -126,6 +125,11 @@ final class Attachment implements Taker.Outlet {
     return room;
   }
 
+  /** Says whether a consumer was passed over for lack of room, and has yet to get its turn. */
+  boolean isThrottled() {
+    return throttled;
+  }
+
   @Override
   public void deliver(Taker taker, long key, int redeliveries, byte[] message) {
     ByteWriter out = stage(Protocol.DELIVER);
@@ -134,7 +138,6 @@ final class Attachment implements Taker.Outlet {
     out.writeLong(key);
     out.writeNumber(redeliveries);
     out.write(message, 0, message.length);
-    deliveries++;
     unsentBytes += message.length;
     allUnsentBytes.addAndGet(message.length);
   }

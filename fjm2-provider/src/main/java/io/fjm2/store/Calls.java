@@ -125,15 +125,15 @@ final class Calls {
 
   /** Answers once a consumer has been sent something, or there is nothing to send it. */
   private void ping(Attachment from, long call, @Nullable Taker taker) {
-    long before = from.deliveries;
+    long before = taker == null ? 0 : taker.deliveries;
     from.deferred.add(
         new Attachment.Deferred(
             call,
             () ->
                 taker == null
-                    || !dispatch.isBusy(taker.queue)
+                    || (!dispatch.isBusy(taker.queue) && !from.isThrottled())
                     || !taker.hasCredit()
-                    || from.deliveries != before,
+                    || taker.deliveries != before,
             0));
   }
 

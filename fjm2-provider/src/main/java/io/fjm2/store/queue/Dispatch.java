@@ -174,6 +174,7 @@ public final class Dispatch {
         cost += message.length;
         if (accepts(scan.selector, message, index)) {
           give(taker);
+          taker.deliveries++;
           taker.messageCredit--;
           taker.byteCredit -= message.length;
           taker.outlet.deliver(taker, key, index.deliveries(), message);

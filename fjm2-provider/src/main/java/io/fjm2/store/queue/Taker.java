@@ -18,6 +18,8 @@ public final class Taker {
   /** Rises whenever the client throws away what it has prefetched. */
   public long generation;
 
+  public long deliveries;
+
   /** The store's name for it, in indexes. */
   final int number;
 
