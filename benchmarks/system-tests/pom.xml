@@ -67,7 +67,7 @@
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>
       <artifactId>tomcat-embed-core</artifactId>
-      <version>10.1.55</version>
+      <version>10.1.63</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -13,7 +13,7 @@
 
   <properties>
     <!-- The oldest line that we support. -Dtomcat.version=11.0.29 runs the tests on the newest. -->
-    <tomcat.version>10.1.55</tomcat.version>
+    <tomcat.version>10.1.63</tomcat.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -52,13 +52,13 @@
     <dependency>
       <groupId>org.eclipse.jetty.ee10</groupId>
       <artifactId>jetty-ee10-webapp</artifactId>
-      <version>12.1.15</version>
+      <version>12.1.16</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>4.55.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

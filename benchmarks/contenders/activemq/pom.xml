@@ -14,12 +14,12 @@
     <dependency>
       <groupId>org.apache.activemq</groupId>
       <artifactId>activemq-broker</artifactId>
-      <version>6.3.3</version>
+      <version>6.4.1</version>
     </dependency>
     <dependency>
       <groupId>org.apache.activemq</groupId>
       <artifactId>activemq-kahadb-store</artifactId>
-      <version>6.3.3</version>
+      <version>6.4.1</version>
     </dependency>
   </dependencies>
 </project>

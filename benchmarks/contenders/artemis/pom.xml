@@ -14,12 +14,12 @@
     <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-jakarta-client</artifactId>
-      <version>2.57.0</version>
+      <version>2.58.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.artemis</groupId>
       <artifactId>artemis-jakarta-server</artifactId>
-      <version>2.57.0</version>
+      <version>2.58.0</version>
     </dependency>
   </dependencies>
 </project>

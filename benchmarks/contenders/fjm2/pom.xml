@@ -35,12 +35,12 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jms</artifactId>
-      <version>7.0.11</version>
+      <version>7.1.1</version>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-context</artifactId>
-      <version>7.0.11</version>
+      <version>7.1.1</version>
     </dependency>
   </dependencies>
 </project>

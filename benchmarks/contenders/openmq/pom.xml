@@ -22,7 +22,7 @@
               <goal>unpack</goal>
             </goals>
             <configuration>
-              <artifact>org.glassfish.mq:mq-distribution:6.5.1:zip</artifact>
+              <artifact>org.glassfish.mq:mq-distribution:6.7.0:zip</artifact>
               <includes>mq/lib/*.jar,mq/lib/props/**</includes>
               <outputDirectory>${project.build.directory}</outputDirectory>
             </configuration>

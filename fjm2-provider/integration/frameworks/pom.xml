@@ -44,7 +44,7 @@
     <dependency>
       <groupId>org.apache.activemq</groupId>
       <artifactId>activemq-broker</artifactId>
-      <version>6.3.3</version>
+      <version>6.4.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -56,7 +56,7 @@
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>
       <artifactId>tomcat-embed-core</artifactId>
-      <version>11.0.29</version>
+      <version>11.0.30</version>
       <scope>test</scope>
     </dependency>
     <dependency>

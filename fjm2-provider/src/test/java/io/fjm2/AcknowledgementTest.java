@@ -64,21 +64,20 @@ class AcknowledgementTest extends JmsFixture {
     failing
         .createConsumer(topic)
         .setMessageListener(
-            listener(
-                message -> {
-                  seen.add(describe(message));
-                  if (message.getBody(String.class).equals("b")) {
-                    switch (failure) {
-                      case "recover" -> failing.recover();
-                      case "rollback" -> failing.rollback();
-                      default -> throw new AssertionError("this listener fails on purpose");
-                    }
-                  } else if (failing.getTransacted()) {
-                    failing.commit();
-                  } else {
-                    message.acknowledge();
-                  }
-                }));
+            listener(message -> {
+              seen.add(describe(message));
+              if (message.getBody(String.class).equals("b")) {
+                switch (failure) {
+                  case "recover" -> failing.recover();
+                  case "rollback" -> failing.rollback();
+                  default -> throw new AssertionError("this listener fails on purpose");
+                }
+              } else if (failing.getTransacted()) {
+                failing.commit();
+              } else {
+                message.acknowledge();
+              }
+            }));
 
     try (LogCapture log = new LogCapture()) {
       send("a", "b", "c");
@@ -102,11 +101,10 @@ class AcknowledgementTest extends JmsFixture {
         .createSession(CLIENT_ACKNOWLEDGE)
         .createConsumer(topic)
         .setMessageListener(
-            listener(
-                message -> {
-                  seen.add(describe(message));
-                  throw new IOException("this listener fails on purpose");
-                }));
+            listener(message -> {
+              seen.add(describe(message));
+              throw new IOException("this listener fails on purpose");
+            }));
 
     send("a", "b");
 

@@ -62,11 +62,10 @@ class CallbackTest extends StoreFixture {
     stopped
         .createSession()
         .createConsumer(topic)
-        .setMessageListener(
-            message -> {
-              seen.add(Thread.currentThread().isInterrupted());
-              Thread.currentThread().interrupt();
-            });
+        .setMessageListener(message -> {
+          seen.add(Thread.currentThread().isInterrupted());
+          Thread.currentThread().interrupt();
+        });
     publish("a", "b");
     stopped.start();
 
@@ -77,10 +76,9 @@ class CallbackTest extends StoreFixture {
   void aCheckedExceptionFromACompletionListenerEndsNothing() throws Exception {
     producer.send(
         session.createMessage(),
-        completion(
-            message -> {
-              throw new JMSException("from the callback");
-            }));
+        completion(message -> {
+          throw new JMSException("from the callback");
+        }));
     producer.send(session.createTextMessage("next"), completion(seen::add));
 
     assertThat(((Message) take(seen)).getBody(String.class)).isEqualTo("next");
@@ -92,12 +90,11 @@ class CallbackTest extends StoreFixture {
     MessageConsumer consumer = work.createConsumer(topic);
     MessageProducer out = work.createProducer(queue);
     consumer.setMessageListener(
-        listener(
-            message -> {
-              out.send(message, completion(sent -> consumer.close()));
-              work.commit();
-              seen.add("committed");
-            }));
+        listener(message -> {
+          out.send(message, completion(sent -> consumer.close()));
+          work.commit();
+          seen.add("committed");
+        }));
     publish("a");
 
     assertThat(take(seen)).isEqualTo("committed");
@@ -120,14 +117,13 @@ class CallbackTest extends StoreFixture {
     first
         .createConsumer(topic)
         .setMessageListener(
-            listener(
-                message -> {
-                  sending.set(Thread.currentThread());
-                  for (int i = 0; i < 100; i++) {
-                    forward.send(first.createTextMessage("x".repeat(1000)));
-                  }
-                  seen.add("sent");
-                }));
+            listener(message -> {
+              sending.set(Thread.currentThread());
+              for (int i = 0; i < 100; i++) {
+                forward.send(first.createTextMessage("x".repeat(1000)));
+              }
+              seen.add("sent");
+            }));
     publish("go");
     await().until(() -> sending.get() != null && sending.get().getState() != Thread.State.RUNNABLE);
 

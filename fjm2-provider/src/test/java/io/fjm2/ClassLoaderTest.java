@@ -71,28 +71,16 @@ class ClassLoaderTest {
     loaders.add(deploy(args[0], false));
     await().untilAsserted(() -> assertThat(resources()).isSubsetOf(before));
     await()
-        .untilAsserted(
-            () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .map(Thread::getName)
-                    .noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*")));
-    displaceLastRecord();
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .map(Thread::getName)
+                .noneMatch(name -> name.matches("(?i).*(fjm2|netty|EventExecutor).*")));
     // A thread-local or a shutdown hook would keep its loader.
     await()
-        .untilAsserted(
-            () -> {
-              System.gc();
-              assertThat(loaders).allMatch(loader -> loader.refersTo(null));
-            });
-  }
-
-  /** JDK 17 keeps the last record class whose methods it linked, in the caches of ObjectMethods. */
-  private static void displaceLastRecord() {
-    record Later(String text) {}
-    assertThat(new Later("a"))
-        .isEqualTo(new Later("a"))
-        .hasSameHashCodeAs(new Later("a"))
-        .hasToString("Later[text=a]");
+        .untilAsserted(() -> {
+          System.gc();
+          assertThat(loaders).allMatch(loader -> loader.refersTo(null));
+        });
   }
 
   private static WeakReference<ClassLoader> deploy(String url, boolean closeFactory)
@@ -150,8 +138,6 @@ class ClassLoaderTest {
         new Child(
             Child.java(
                 "-XX:SoftRefLRUPolicyMSPerMB=0",
-                // Netty 4.2 registers Flight Recorder events, which keep its own loader.
-                "-Dio.netty.jfr.enabled=false",
                 "-cp",
                 System.getProperty("java.class.path"),
                 getClass().getName(),

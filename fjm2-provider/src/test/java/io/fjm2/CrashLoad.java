@@ -47,11 +47,10 @@ final class CrashLoad {
 
   /** Takes a role, the URL, a folder, and the round. */
   public static void main(String[] args) throws Exception {
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, failure) -> {
-          failure.printStackTrace();
-          Runtime.getRuntime().halt(1);
-        });
+    Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> {
+      failure.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    });
     Path folder = Path.of(args[2]);
     if (args[0].equals("store")) {
       Store.start(Fjm2Url.parse(args[1]), folder.resolve("store"));
@@ -73,12 +72,11 @@ final class CrashLoad {
     MessageProducer synchronous = one.createProducer(one.createQueue("queue"));
     FileOutputStream queueLog = log("queue.sent");
     AtomicLong singles = new AtomicLong(first);
-    repeat(
-        () -> {
-          Message message = message(one, singles.getAndIncrement());
-          synchronous.send(message);
-          write(queueLog, message);
-        });
+    repeat(() -> {
+      Message message = message(one, singles.getAndIncrement());
+      synchronous.send(message);
+      write(queueLog, message);
+    });
 
     Session two = connection.createSession();
     MessageProducer pipelined = two.createProducer(two.createTopic("topic"));
@@ -99,26 +97,24 @@ final class CrashLoad {
                 .uncaughtException(Thread.currentThread(), failure);
           }
         };
-    repeat(
-        () -> {
-          window.acquire();
-          pipelined.send(message(two, published.getAndIncrement()), listener);
-        });
+    repeat(() -> {
+      window.acquire();
+      pipelined.send(message(two, published.getAndIncrement()), listener);
+    });
 
     Session three = connection.createSession(SESSION_TRANSACTED);
     MessageProducer transacted = three.createProducer(three.createQueue(RELAY_IN));
     FileOutputStream relayLog = log("relayed.sent");
     AtomicLong committed = new AtomicLong(first);
-    repeat(
-        () -> {
-          List<Message> batch = new ArrayList<>();
-          while (batch.size() < COMMIT_SIZE) {
-            batch.add(message(three, committed.getAndIncrement()));
-            transacted.send(batch.get(batch.size() - 1));
-          }
-          three.commit();
-          batch.forEach(message -> write(relayLog, message));
-        });
+    repeat(() -> {
+      List<Message> batch = new ArrayList<>();
+      while (batch.size() < COMMIT_SIZE) {
+        batch.add(message(three, committed.getAndIncrement()));
+        transacted.send(batch.get(batch.size() - 1));
+      }
+      three.commit();
+      batch.forEach(message -> write(relayLog, message));
+    });
   }
 
   private void consume() throws Exception {
@@ -131,34 +127,32 @@ final class CrashLoad {
     Session two = connection.createSession(CLIENT_ACKNOWLEDGE);
     MessageConsumer acknowledging = two.createConsumer(two.createQueue("queue"));
     FileOutputStream queueLog = log("queue.got");
-    repeat(
-        () -> {
-          Message message = acknowledging.receive();
-          write(queueLog, message);
-          if (message.getLongProperty("n") % 7 == 0) {
-            message.acknowledge();
-          }
-        });
+    repeat(() -> {
+      Message message = acknowledging.receive();
+      write(queueLog, message);
+      if (message.getLongProperty("n") % 7 == 0) {
+        message.acknowledge();
+      }
+    });
 
     Session three = connection.createSession(SESSION_TRANSACTED);
     MessageConsumer in = three.createConsumer(three.createQueue(RELAY_IN));
     MessageProducer out = three.createProducer(three.createQueue("relayed"));
-    repeat(
-        () -> {
-          out.send(in.receive());
-          for (int more = 0; more < 30; more++) {
-            Message message = in.receiveNoWait();
-            if (message == null) {
-              break;
-            }
-            out.send(message);
-          }
-          try {
-            three.commit();
-          } catch (TransactionRolledBackException expected) {
-            // Its messages come again.
-          }
-        });
+    repeat(() -> {
+      out.send(in.receive());
+      for (int more = 0; more < 30; more++) {
+        Message message = in.receiveNoWait();
+        if (message == null) {
+          break;
+        }
+        out.send(message);
+      }
+      try {
+        three.commit();
+      } catch (TransactionRolledBackException expected) {
+        // Its messages come again.
+      }
+    });
 
     Session four = connection.createSession();
     FileOutputStream relayLog = log("relayed.got");

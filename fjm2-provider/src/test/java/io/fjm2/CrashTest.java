@@ -132,14 +132,11 @@ class CrashTest {
     await()
         .atMost(PATIENCE)
         .pollInterval(Duration.ofMillis(3))
-        .until(
-            () -> {
-              running
-                  .values()
-                  .forEach(child -> assertThat(child.isAlive()).as(child::err).isTrue());
-              return goals.entrySet().stream()
-                  .allMatch(goal -> length(goal.getKey()) >= goal.getValue());
-            });
+        .until(() -> {
+          running.values().forEach(child -> assertThat(child.isAlive()).as(child::err).isTrue());
+          return goals.entrySet().stream()
+              .allMatch(goal -> length(goal.getKey()) >= goal.getValue());
+        });
   }
 
   private long length(String log) {

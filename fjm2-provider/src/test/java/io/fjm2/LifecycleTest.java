@@ -70,12 +70,11 @@ class LifecycleTest extends JmsFixture {
     MessageConsumer consumer = session.createConsumer(topic);
     send("first", "second");
     consumer.setMessageListener(
-        listener(
-            message -> {
-              step.await();
-              step.await();
-              session.createProducer(session.createTopic("replies")).send(message);
-            }));
+        listener(message -> {
+          step.await();
+          step.await();
+          session.createProducer(session.createTopic("replies")).send(message);
+        }));
     step.await();
 
     Future<Object> ending = blockedIn(() -> end(how, consumer));
@@ -99,11 +98,10 @@ class LifecycleTest extends JmsFixture {
     for (MessageConsumer consumer :
         List.of(first, connection.createSession().createConsumer(topic))) {
       consumer.setMessageListener(
-          listener(
-              message -> {
-                together.await();
-                ended.add(end(how, first));
-              }));
+          listener(message -> {
+            together.await();
+            ended.add(end(how, first));
+          }));
     }
 
     sending.createProducer(topic).send(sending.createMessage());
@@ -122,12 +120,11 @@ class LifecycleTest extends JmsFixture {
     MessageConsumer consumer = session.createConsumer(topic);
     send("request");
     consumer.setMessageListener(
-        listener(
-            message -> {
-              MessageConsumer inner = connection.createSession().createConsumer(replies);
-              asked.countDown();
-              outcomes.add(inner.receive() == null ? "none" : "reply");
-            }));
+        listener(message -> {
+          MessageConsumer inner = connection.createSession().createConsumer(replies);
+          asked.countDown();
+          outcomes.add(inner.receive() == null ? "none" : "reply");
+        }));
     asked.await();
 
     Future<Object> ending = blockedIn(() -> end(how, consumer));
@@ -144,14 +141,13 @@ class LifecycleTest extends JmsFixture {
     MessageConsumer consumer = session.createConsumer(topic);
     send("first", "second");
 
-    consumer.setMessageListener(
-        message -> {
-          try {
-            end(how, consumer);
-          } catch (JMSException e) {
-            refusals.add(e);
-          }
-        });
+    consumer.setMessageListener(message -> {
+      try {
+        end(how, consumer);
+      } catch (JMSException e) {
+        refusals.add(e);
+      }
+    });
 
     for (int i = 0; i < 2; i++) {
       assertThat((Throwable) take(refusals))
@@ -165,11 +161,10 @@ class LifecycleTest extends JmsFixture {
     connect("maxBacklog=1KiB").createSession().createConsumer(topic);
     send("x".repeat(2000));
     Future<Object> sending =
-        blockedIn(
-            () -> {
-              send("held back");
-              return null;
-            });
+        blockedIn(() -> {
+          send("held back");
+          return null;
+        });
 
     connection.close();
 

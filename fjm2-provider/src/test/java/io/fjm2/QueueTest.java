@@ -68,11 +68,10 @@ class QueueTest extends StoreFixture {
           .createSession()
           .createConsumer(queue)
           .setMessageListener(
-              listener(
-                  message -> {
-                    workers.add(worker);
-                    heard.add(message.getBody(String.class));
-                  }));
+              listener(message -> {
+                workers.add(worker);
+                heard.add(message.getBody(String.class));
+              }));
     }
     producer.setDeliveryMode(NON_PERSISTENT);
 
@@ -184,11 +183,10 @@ class QueueTest extends StoreFixture {
         .createSession()
         .createConsumer(queue)
         .setMessageListener(
-            listener(
-                message -> {
-                  heard.add(counted(message));
-                  assertThat(message.getBody(String.class)).isNotEqualTo("poison");
-                }));
+            listener(message -> {
+              heard.add(counted(message));
+              assertThat(message.getBody(String.class)).isNotEqualTo("poison");
+            }));
 
     Message dead = next(session.createConsumer(session.createQueue("DLQ")));
 
@@ -230,11 +228,10 @@ class QueueTest extends StoreFixture {
     own.createSession()
         .createConsumer(queue)
         .setMessageListener(
-            listener(
-                message -> {
-                  own.close();
-                  closed.countDown();
-                }));
+            listener(message -> {
+              own.close();
+              closed.countDown();
+            }));
 
     closed.await();
     assertThat(counted(next(session.createConsumer(queue)))).isEqualTo("b#1");
@@ -246,11 +243,10 @@ class QueueTest extends StoreFixture {
     server
         .createConsumer(queue)
         .setMessageListener(
-            listener(
-                request ->
-                    server
-                        .createProducer(request.getJMSReplyTo())
-                        .send(server.createTextMessage("re: " + request.getBody(String.class)))));
+            listener(request ->
+                server
+                    .createProducer(request.getJMSReplyTo())
+                    .send(server.createTextMessage("re: " + request.getBody(String.class)))));
 
     Message reply =
         new QueueRequestor((QueueSession) session, queue).request(session.createTextMessage("?"));

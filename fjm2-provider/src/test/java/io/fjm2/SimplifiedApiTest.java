@@ -74,11 +74,10 @@ class SimplifiedApiTest extends JmsFixture {
       JMSContext context = sharer.createContext(JMSContext.AUTO_ACKNOWLEDGE);
       AtomicBoolean running = new AtomicBoolean();
       FutureTask<JMSConsumer> firstUse =
-          new FutureTask<>(
-              () -> {
-                running.set(true);
-                return context.createConsumer(topic);
-              });
+          new FutureTask<>(() -> {
+            running.set(true);
+            return context.createConsumer(topic);
+          });
       new Thread(firstUse).start();
       while (!running.get()) {
         Thread.yield();
@@ -150,10 +149,8 @@ class SimplifiedApiTest extends JmsFixture {
     List<Integer> completed = new ArrayList<>();
     Thread sending = Thread.currentThread();
     CompletionListener listener =
-        onCompletion(
-            message ->
-                completed.add(
-                    Thread.currentThread() == sending ? -1 : message.getIntProperty("n")));
+        onCompletion(message ->
+            completed.add(Thread.currentThread() == sending ? -1 : message.getIntProperty("n")));
 
     for (int i = 0; i < 100_000; i++) {
       Message message = session.createMessage();
@@ -175,16 +172,15 @@ class SimplifiedApiTest extends JmsFixture {
 
     sender.send(
         session.createMessage(),
-        onCompletion(
-            message -> {
-              for (AutoCloseable call : calls) {
-                try {
-                  call.close();
-                } catch (jakarta.jms.IllegalStateException e) {
-                  refusals.add(e);
-                }
-              }
-            }));
+        onCompletion(message -> {
+          for (AutoCloseable call : calls) {
+            try {
+              call.close();
+            } catch (jakarta.jms.IllegalStateException e) {
+              refusals.add(e);
+            }
+          }
+        }));
     transacted.commit();
 
     assertThat(refusals).hasSameSizeAs(calls);

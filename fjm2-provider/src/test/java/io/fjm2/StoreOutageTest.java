@@ -46,11 +46,10 @@ class StoreOutageTest extends StoreFixture {
   }
 
   private Future<Boolean> sendAside(String text) {
-    return blockedIn(
-        () -> {
-          send(text);
-          return true;
-        });
+    return blockedIn(() -> {
+      send(text);
+      return true;
+    });
   }
 
   @Test

@@ -45,14 +45,13 @@ class TemporaryDestinationTest extends JmsFixture {
     session
         .createConsumer(topic)
         .setMessageListener(
-            listener(
-                request -> {
-                  try (JMSContext fresh = factory.createContext()) {
-                    fresh
-                        .createProducer()
-                        .send(request.getJMSReplyTo(), "re: " + request.getBody(String.class));
-                  }
-                }));
+            listener(request -> {
+              try (JMSContext fresh = factory.createContext()) {
+                fresh
+                    .createProducer()
+                    .send(request.getJMSReplyTo(), "re: " + request.getBody(String.class));
+              }
+            }));
     TopicSession asking =
         ((TopicConnection) connect("")).createTopicSession(false, AUTO_ACKNOWLEDGE);
     TopicRequestor requestor = new TopicRequestor(asking, topic);

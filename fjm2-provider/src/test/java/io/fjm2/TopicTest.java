@@ -173,13 +173,12 @@ class TopicTest extends JmsFixture {
     CountDownLatch all = new CountDownLatch(21);
     own.createConsumer(topic)
         .setMessageListener(
-            listener(
-                message -> {
-                  for (int i = 0; i < 20 && message.getBody(String.class).equals("go"); i++) {
-                    echo.send(own.createTextMessage("x".repeat(1024)));
-                  }
-                  all.countDown();
-                }));
+            listener(message -> {
+              for (int i = 0; i < 20 && message.getBody(String.class).equals("go"); i++) {
+                echo.send(own.createTextMessage("x".repeat(1024)));
+              }
+              all.countDown();
+            }));
 
     send("go");
 

@@ -2,11 +2,6 @@ package io.fjm2.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.util.JsonRecyclerPools;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fjm2.admin.Refusal.Reason;
 import io.fjm2.admin.directory.Addresses;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,6 +10,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One request and its response. */
 record Call(HttpServletRequest request, HttpServletResponse response) {
@@ -22,11 +22,11 @@ record Call(HttpServletRequest request, HttpServletResponse response) {
   static final String ID = "(\\p{XDigit}{16})";
 
   // Jackson's default pool lives in the container's threads, and would outlast an undeploy.
-  private static final ObjectMapper JSON =
-      new ObjectMapper(
+  private static final JsonMapper JSON =
+      JsonMapper.builder(
               JsonFactory.builder().recyclerPool(JsonRecyclerPools.nonRecyclingPool()).build())
-          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+          .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+          .build();
 
   String path() {
     return Optional.ofNullable(request.getPathInfo()).orElse("");

@@ -47,9 +47,8 @@ final class Metrics {
     for (DaemonView daemon : live) {
       daemon
           .refusals()
-          .forEach(
-              (reason, count) ->
-                  refused.add(labels(daemon) + "," + label("reason", reason), count));
+          .forEach((reason, count) ->
+              refused.add(labels(daemon) + "," + label("reason", reason), count));
     }
   }
 

@@ -25,7 +25,8 @@ record Settings(AdminToken token, Secret password, Optional<Secret> readToken, D
 
         environment variables   FJM2_ADMIN_TOKEN_FILE   FJM2_ADMIN_PASSWORD_FILE
         system properties       fjm2.admin.tokenFile    fjm2.admin.passwordFile
-        context parameters      fjm2.admin.tokenFile    fjm2.admin.passwordFile""";
+        context parameters      fjm2.admin.tokenFile    fjm2.admin.passwordFile\
+      """;
 
   private static final String PREFIX = "fjm2.admin.";
   private static final int MIN_PASSWORD_CHARS = 8;

@@ -96,17 +96,16 @@ class Fjm2UrlTest {
   void manualListsEveryOptionAsItIsDefined() throws IOException {
     List<String> rows =
         Options.all().stream()
-            .map(
-                option ->
-                    "| `"
-                        + option.name()
-                        + "` | "
-                        + (option.defaultText().isEmpty() ? "" : "`" + option.defaultText() + "`")
-                        + " | "
-                        + option.expected()
-                        + " | "
-                        + option.help()
-                        + " |")
+            .map(option ->
+                "| `"
+                    + option.name()
+                    + "` | "
+                    + (option.defaultText().isEmpty() ? "" : "`" + option.defaultText() + "`")
+                    + " | "
+                    + option.expected()
+                    + " | "
+                    + option.help()
+                    + " |")
             .toList();
     assertThat(Files.readAllLines(Path.of("../docs/options.md"))).containsSequence(rows);
   }

@@ -290,10 +290,9 @@ public final class Bus {
     node.awaitQuietly(all::isDone, Math.max(Node.DRAIN_LIMIT_NS, sendTimeout.toNanos()));
     List<String> unconfirmed =
         awaited.stream()
-            .flatMap(
-                audience ->
-                    audience.unconfirmed(!all.isDone()).stream()
-                        .filter(name -> !requireNonNull(evicted.get(audience)).contains(name)))
+            .flatMap(audience ->
+                audience.unconfirmed(!all.isDone()).stream()
+                    .filter(name -> !requireNonNull(evicted.get(audience)).contains(name)))
             .distinct()
             .toList();
     if (!unconfirmed.isEmpty()) {

@@ -31,14 +31,13 @@ final class Events {
   }
 
   void post(Runnable task) {
-    executor.execute(
-        () -> {
-          try {
-            task.run();
-          } catch (RuntimeException e) {
-            LOG.warn("A listener threw an exception", e);
-          }
-        });
+    executor.execute(() -> {
+      try {
+        task.run();
+      } catch (RuntimeException e) {
+        LOG.warn("A listener threw an exception", e);
+      }
+    });
   }
 
   void postLoss(LossListener listener, LossEvent event) {
@@ -47,11 +46,10 @@ final class Events {
       return;
     }
     queuedLosses.incrementAndGet();
-    post(
-        () -> {
-          queuedLosses.decrementAndGet();
-          listener.onLoss(event);
-        });
+    post(() -> {
+      queuedLosses.decrementAndGet();
+      listener.onLoss(event);
+    });
   }
 
   ScheduledFuture<?> postAfter(Runnable task, long delayNs) {

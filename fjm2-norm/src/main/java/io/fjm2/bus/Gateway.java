@@ -106,13 +106,12 @@ public final class Gateway {
 
   public List<LinkState> links(int mostTopics) {
     return links.entrySet().stream()
-        .map(
-            link ->
-                new LinkState(
-                    link.getKey(),
-                    link.getValue().port().isLinked(),
-                    link.getValue().node.counters,
-                    link.getValue().port().traffic(mostTopics)))
+        .map(link ->
+            new LinkState(
+                link.getKey(),
+                link.getValue().port().isLinked(),
+                link.getValue().node.counters,
+                link.getValue().port().traffic(mostTopics)))
         .toList();
   }
 

@@ -60,10 +60,9 @@ class BusTest {
     }
     Bus.closeIdleNodes();
     await()
-        .until(
-            () ->
-                Thread.getAllStackTraces().keySet().stream()
-                    .noneMatch(thread -> thread.getName().startsWith("fjm2-")));
+        .until(() ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith("fjm2-")));
   }
 
   private Bus open(String options) throws BusException {
@@ -95,14 +94,13 @@ class BusTest {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     for (int thread = 0; thread < threads; thread++) {
       int priority = 2 * thread;
-      pool.submit(
-          () -> {
-            Publisher publisher = bus.newPublisher(null);
-            for (int id = 0; id < count; id++) {
-              publisher.send("t." + priority, message(id, id % 1500, priority));
-            }
-            return null;
-          });
+      pool.submit(() -> {
+        Publisher publisher = bus.newPublisher(null);
+        for (int id = 0; id < count; id++) {
+          publisher.send("t." + priority, message(id, id % 1500, priority));
+        }
+        return null;
+      });
     }
     pool.shutdown();
 

@@ -41,6 +41,7 @@ public abstract class SimHost implements DatagramSink {
   private boolean dead;
   private long pollAtNs = Long.MAX_VALUE;
 
+  @SuppressWarnings("this-escape") // the simulator calls a host only once it runs
   protected SimHost(Simulator simulator) {
     this.simulator = simulator;
     link = new Link(simulator);

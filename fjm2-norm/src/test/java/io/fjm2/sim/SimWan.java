@@ -55,10 +55,9 @@ public final class SimWan {
     simulator.runUntil(
         () ->
             IntStream.range(0, gateways.length)
-                .allMatch(
-                    a ->
-                        IntStream.range(0, gateways.length)
-                            .allMatch(b -> a == b || port(a, b).port.isLinked())),
+                .allMatch(a ->
+                    IntStream.range(0, gateways.length)
+                        .allMatch(b -> a == b || port(a, b).port.isLinked())),
         Duration.ofSeconds(5));
     return this;
   }

@@ -62,7 +62,7 @@ final class ReadOnlyContext implements Context {
             .formatted(path, bindings.keySet()));
   }
 
-  /** Joins the components itself, since {@link Name#toString} would quote some. */
+  /** Joins the components itself, since a name's {@code toString} would quote some. */
   private static String text(Name name) {
     return String.join("/", Collections.list(name.getAll()));
   }

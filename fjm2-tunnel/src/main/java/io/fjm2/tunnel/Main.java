@@ -1,6 +1,5 @@
 package io.fjm2.tunnel;
 
-import io.fjm2.norm.net.NettyOptions;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -12,7 +11,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) throws InterruptedException {
-    NettyOptions.apply();
     Arguments arguments;
     try {
       arguments = Arguments.parse(args);

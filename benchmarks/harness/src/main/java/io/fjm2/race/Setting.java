@@ -21,7 +21,6 @@ public enum Setting {
       "The speed of every host's link, both ways, such as 10mbit."),
   REACH("multicast", "multicast|unicast", "How FJM2's nodes reach each other."),
   HEAP("1024", "[1-9]\\d{1,4}", "MiB of heap for each client."),
-  JAVA("same", "same|[1-9]\\d", "The version of a JDK in /usr/lib/jvm to run the contenders on."),
   DELIVERY("non-persistent", "non-persistent|persistent|async", "async is pipelined persistent."),
   TRANSACTION("0", "\\d{1,6}", "Messages in a commit; 0 for no transactions."),
   STORE(

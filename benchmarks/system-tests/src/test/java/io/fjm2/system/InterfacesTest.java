@@ -38,7 +38,8 @@ class InterfacesTest {
             ip link set $name up
             ip link set end$n up
           done
-          ip route add default dev tun0""");
+          ip route add default dev tun0\
+          """);
       Child program =
           site.start("h1", Load.class, "pub", Lan.URL, "t", 1, 1).input(new byte[0]).awaitSuccess();
 

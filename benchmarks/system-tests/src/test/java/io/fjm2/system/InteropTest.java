@@ -21,13 +21,11 @@ class InteropTest {
   static Stream<Arguments> cases() {
     return Stream.of("nrl fjm2 129", "fjm2 nrl 129", "nrl fjm2 5", "fjm2 nrl 5", "fjm2 fjm2 0")
         .map(pair -> pair.split(" "))
-        .flatMap(
-            pair ->
-                Stream.of("stream", "objects")
-                    .flatMap(
-                        kind ->
-                            Stream.of(0, 10)
-                                .map(loss -> Arguments.of(pair[0], pair[1], pair[2], kind, loss))));
+        .flatMap(pair ->
+            Stream.of("stream", "objects")
+                .flatMap(kind ->
+                    Stream.of(0, 10)
+                        .map(loss -> Arguments.of(pair[0], pair[1], pair[2], kind, loss))));
   }
 
   private static Child start(Site site, String host, String implementation, String... arguments)

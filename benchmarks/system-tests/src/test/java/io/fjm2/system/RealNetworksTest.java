@@ -68,11 +68,10 @@ class RealNetworksTest {
     int[] tries = {0};
     await()
         .atMost(Duration.ofSeconds(30))
-        .until(
-            () -> {
-              Peer.order(from, "send t " + word + tries[0]++);
-              return to.out().contains("heard " + word);
-            });
+        .until(() -> {
+          Peer.order(from, "send t " + word + tries[0]++);
+          return to.out().contains("heard " + word);
+        });
   }
 
   private static List<String> lines(Child child, String text) {

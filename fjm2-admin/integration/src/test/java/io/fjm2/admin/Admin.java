@@ -3,8 +3,6 @@ package io.fjm2.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 /** A running admin, as a client sees it. */
 record Admin(int port, AutoCloseable container) implements AutoCloseable {
@@ -80,13 +80,13 @@ record Admin(int port, AutoCloseable container) implements AutoCloseable {
     return read("daemons")
         .get("daemons")
         .valueStream()
-        .filter(daemon -> daemon.get("name").asText().equals(name))
+        .filter(daemon -> daemon.get("name").asString().equals(name))
         .findFirst()
         .orElse(JSON.missingNode());
   }
 
   String state(String name) throws IOException {
-    return daemon(name).path("state").asText();
+    return daemon(name).path("state").asString();
   }
 
   long refusals(String reason) throws IOException {

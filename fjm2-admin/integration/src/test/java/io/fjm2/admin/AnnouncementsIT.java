@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.fjm2.api.admin.AdminToken;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A daemon behind a relay, which passes its HTTP on and keeps the announcements meant for it. */
 class AnnouncementsIT {
@@ -94,10 +94,9 @@ class AnnouncementsIT {
         deliver(datagram);
       }
       await()
-          .untilAsserted(
-              () ->
-                  assertThat(admin.daemon("hidden").get("refusals").toString())
-                      .contains("\"replayed_announcement\":2", "\"altered_announcement\":1"));
+          .untilAsserted(() ->
+              assertThat(admin.daemon("hidden").get("refusals").toString())
+                  .contains("\"replayed_announcement\":2", "\"altered_announcement\":1"));
 
       admin.order(hidden.id, "stop");
       await().until(() -> hidden.stopped);

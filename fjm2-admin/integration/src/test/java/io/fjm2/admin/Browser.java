@@ -85,13 +85,12 @@ final class Browser implements AutoCloseable {
   }
 
   void click(String selector) {
-    retry(
-        () -> {
-          WebElement element = driver.findElement(By.cssSelector(selector));
-          // The driver would scroll it to an edge, where a table's heading can cover it.
-          run("arguments[0].scrollIntoView({block: 'center', inline: 'center'})", element);
-          element.click();
-        });
+    retry(() -> {
+      WebElement element = driver.findElement(By.cssSelector(selector));
+      // The driver would scroll it to an edge, where a table's heading can cover it.
+      run("arguments[0].scrollIntoView({block: 'center', inline: 'center'})", element);
+      element.click();
+    });
   }
 
   /** Presses a daemon's button, and agrees if asked. */
@@ -108,11 +107,10 @@ final class Browser implements AutoCloseable {
   }
 
   void awaitCount(String selector, int count) {
-    retry(
-        () ->
-            assertThat(run("return document.querySelectorAll(arguments[0]).length", selector))
-                .as(selector)
-                .isEqualTo((long) count));
+    retry(() ->
+        assertThat(run("return document.querySelectorAll(arguments[0]).length", selector))
+            .as(selector)
+            .isEqualTo((long) count));
   }
 
   Object run(String script, Object... arguments) {

@@ -174,12 +174,11 @@ class MeshIT {
     awaitMesh(sites);
     assertAllToAll(sites, "first");
     await()
-        .untilAsserted(
-            () ->
-                assertThat(admin.get("/metrics", Admin.AS_MONITOR).body().lines())
-                    .filteredOn(line -> line.startsWith("fjm2_link_sent_messages_total"))
-                    .hasSize(6)
-                    .allMatch(line -> line.endsWith("} " + BATCH)));
+        .untilAsserted(() ->
+            assertThat(admin.get("/metrics", Admin.AS_MONITOR).body().lines())
+                .filteredOn(line -> line.startsWith("fjm2_link_sent_messages_total"))
+                .hasSize(6)
+                .allMatch(line -> line.endsWith("} " + BATCH)));
   }
 
   @Test
@@ -213,7 +212,7 @@ class MeshIT {
   void theConsolePausesResumesAndStopsAGateway() throws Exception {
     Site tokyo = sites.get(2);
     List<Site> others = sites.subList(0, 2);
-    String id = admin.daemon(tokyo.name()).get("id").asText();
+    String id = admin.daemon(tokyo.name()).get("id").asString();
     try (Browser browser = new Browser(folder)) {
       browser.open(admin);
       browser.signIn(Admin.PASSWORD);

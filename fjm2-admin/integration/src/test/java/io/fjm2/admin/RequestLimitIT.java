@@ -51,12 +51,11 @@ class RequestLimitIT {
               "\r\n");
       out.write(head.getBytes(US_ASCII));
       assertThatIOException()
-          .isThrownBy(
-              () -> {
-                for (int i = 0; i < PIECES; i++) {
-                  out.write(piece.getBytes(US_ASCII));
-                }
-              });
+          .isThrownBy(() -> {
+            for (int i = 0; i < PIECES; i++) {
+              out.write(piece.getBytes(US_ASCII));
+            }
+          });
     }
   }
 

@@ -9,7 +9,6 @@ import static io.fjm2.admin.Admin.basic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fjm2.api.admin.DaemonReport;
 import io.fjm2.api.admin.Exchange;
 import io.fjm2.api.admin.LinkReport;
@@ -34,6 +33,7 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
 /** The packaged WAR over HTTP, in each container. */
 @ParameterizedClass
@@ -61,11 +61,10 @@ class WarIT {
   static void undeployLeavesNoThread() throws Exception {
     admin.close();
     await()
-        .untilAsserted(
-            () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .extracting(Thread::getContextClassLoader)
-                    .noneMatch(loader -> String.valueOf(loader).matches("(?is).*webapp.*")));
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getContextClassLoader)
+                .noneMatch(loader -> String.valueOf(loader).matches("(?is).*webapp.*")));
   }
 
   static String renewal(long runId, long number, String name) throws IOException {
@@ -107,12 +106,11 @@ class WarIT {
         var b = new FakeDaemon("b", admin.uri(), token);
         var c = new FakeDaemon("c", admin.uri(), token)) {
       await()
-          .untilAsserted(
-              () -> {
-                assertThat(a.peers).containsExactlyInAnyOrder(b.address, c.address);
-                assertThat(b.peers).containsExactlyInAnyOrder(a.address, c.address);
-                assertThat(c.peers).containsExactlyInAnyOrder(a.address, b.address);
-              });
+          .untilAsserted(() -> {
+            assertThat(a.peers).containsExactlyInAnyOrder(b.address, c.address);
+            assertThat(b.peers).containsExactlyInAnyOrder(a.address, c.address);
+            assertThat(c.peers).containsExactlyInAnyOrder(a.address, b.address);
+          });
       admin.order(a.id, "pause");
       await().until(() -> a.paused && admin.state("a").equals("PAUSED"));
       assertThat(b.paused).isFalse();
@@ -134,10 +132,9 @@ class WarIT {
             .toList();
     List<LinkReport> links =
         IntStream.range(0, 30)
-            .mapToObj(
-                i ->
-                    new LinkReport(
-                        i, "", "", LinkReport.Transport.TCP, true, 0, 0, 0, 0, 0, 0, 0, 0, topics))
+            .mapToObj(i ->
+                new LinkReport(
+                    i, "", "", LinkReport.Transport.TCP, true, 0, 0, 0, 0, 0, 0, 0, 0, topics))
             .toList();
     try (var large = new FakeDaemon("large", admin.uri(), Admin.tokenFile(folder))) {
       large.links = () -> links;
@@ -154,7 +151,7 @@ class WarIT {
       assertAnswer(admin.post(Exchange.PATH + id, renewal(0xaa, number, name), AS_DAEMON), 200, "");
     }
     JsonNode detail = admin.read("daemons/" + id + "/links/0000000000000001");
-    assertThat(detail.at("/link/peerName").asText()).isEqualTo(name);
+    assertThat(detail.at("/link/peerName").asString()).isEqualTo(name);
     assertThat(detail.at("/link/sent/bytesPerSecond").asDouble()).isEqualTo(1000);
     assertThat(detail.at("/link/lossRatio").asDouble()).isEqualTo(0.01);
     assertThat(detail.at("/topics/0/flow/bytesPerSecond").asDouble()).isEqualTo(100);
@@ -168,9 +165,8 @@ class WarIT {
             "fjm2_link_sent_bytes_total{site=\"%s\",run=\"%s\",peer=\"%s\",peer_run=\"%016x\"} 2000"
                 .formatted(escaped, id, escaped, 1))
         .doesNotHaveDuplicates()
-        .allMatch(
-            line ->
-                line.matches("# .*|fjm2_\\w+(\\{(\\w+=\"([^\"\\\\]|\\\\.)*\",?)+})? [-\\d.E]+"));
+        .allMatch(line ->
+            line.matches("# .*|fjm2_\\w+(\\{(\\w+=\"([^\"\\\\]|\\\\.)*\",?)+})? [-\\d.E]+"));
     assertThat(LOG).anyMatch(line -> line.startsWith("Registered \"x\"} 1?fjm2_forged"));
   }
 
@@ -275,11 +271,11 @@ class WarIT {
     assertAnswer(admin.post(stop, "", OWN_HEADER, "1"), 401, "password");
     assertAnswer(admin.post(stop, "", AS_MONITOR[0], AS_MONITOR[1], OWN_HEADER, "1"), 401, "");
     assertAnswer(admin.post(stop, "", AS_DAEMON[0], AS_DAEMON[1], OWN_HEADER, "1"), 401, "");
-    assertThat(admin.daemon("guarded").get("order").asText()).isEqualTo("NONE");
+    assertThat(admin.daemon("guarded").get("order").asString()).isEqualTo("NONE");
     assertThat(admin.refusals("cross_site_request")).isEqualTo(4);
 
     assertAnswer(admin.post(stop, "", "Cookie", cookie, OWN_HEADER, "1"), 202, "");
-    assertThat(admin.daemon("guarded").get("order").asText()).isEqualTo("STOP");
+    assertThat(admin.daemon("guarded").get("order").asString()).isEqualTo("STOP");
     admin.send(
         "DELETE", "/api/v1/session", BodyPublishers.noBody(), "Cookie", cookie, OWN_HEADER, "1");
     assertAnswer(admin.get("/api/v1/daemons", "Cookie", cookie), 401, "password");

@@ -69,11 +69,10 @@ final class Registration {
       byPeer.merge(report.peerRunId(), report, (first, second) -> first.up() ? first : second);
     }
     links.keySet().retainAll(byPeer.keySet());
-    byPeer.forEach(
-        (peer, report) ->
-            links
-                .computeIfAbsent(peer, unused -> new LinkEnd(report, uptimeMs))
-                .update(report, uptimeMs, nowMs));
+    byPeer.forEach((peer, report) ->
+        links
+            .computeIfAbsent(peer, _ -> new LinkEnd(report, uptimeMs))
+            .update(report, uptimeMs, nowMs));
   }
 
   /** Drops any order, too: one that arrived long after it was given would be a surprise. */

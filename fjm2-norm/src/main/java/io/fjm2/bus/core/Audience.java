@@ -53,7 +53,7 @@ public final class Audience {
       Stream<CompletableFuture<Void>> confirmations, Runnable wake) {
     CompletableFuture<Void> all =
         CompletableFuture.allOf(confirmations.toArray(CompletableFuture[]::new));
-    all.whenComplete((unused, failure) -> wake.run());
+    all.whenComplete((_, failure) -> wake.run());
     return all;
   }
 

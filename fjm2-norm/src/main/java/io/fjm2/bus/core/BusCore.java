@@ -123,26 +123,24 @@ public final class BusCore implements PacketHandler {
    */
   public Subscription subscribe(Inbox inbox, SubscriptionSettings settings) {
     TopicNames.checkPattern(settings.pattern());
-    return locked(
-        () -> {
-          Router router = subscribing.router;
-          if (router.interests().size() >= Publishing.MAX_INTERESTS
-              && router.find(settings.pattern()) == null) {
-            throw new IllegalStateException(
-                "This process subscribes to "
-                    + Publishing.MAX_INTERESTS
-                    + " different topics already: close some consumers, or use wildcards.");
-          }
-          return router.subscribe(inbox, settings);
-        });
+    return locked(() -> {
+      Router router = subscribing.router;
+      if (router.interests().size() >= Publishing.MAX_INTERESTS
+          && router.find(settings.pattern()) == null) {
+        throw new IllegalStateException(
+            "This process subscribes to "
+                + Publishing.MAX_INTERESTS
+                + " different topics already: close some consumers, or use wildcards.");
+      }
+      return router.subscribe(inbox, settings);
+    });
   }
 
   public boolean isInForce(String pattern) {
-    return locked(
-        () -> {
-          LocalInterest interest = subscribing.router.find(pattern);
-          return interest == null || subscribing.isSettled(interest.version);
-        });
+    return locked(() -> {
+      LocalInterest interest = subscribing.router.find(pattern);
+      return interest == null || subscribing.isSettled(interest.version);
+    });
   }
 
   public boolean isSettled(long version) {
@@ -155,13 +153,12 @@ public final class BusCore implements PacketHandler {
 
   /** Says whether this node knows of the others' interests, and begins to find out if not. */
   public boolean knowsInterests() {
-    return locked(
-        () -> {
-          if (!node.tracking) {
-            publishing.callRoll();
-          }
-          return publishing.isRollCalled();
-        });
+    return locked(() -> {
+      if (!node.tracking) {
+        publishing.callRoll();
+      }
+      return publishing.isRollCalled();
+    });
   }
 
   /**
@@ -185,29 +182,27 @@ public final class BusCore implements PacketHandler {
    */
   public Claims.Held claim(String name, Runnable onLost) {
     String pattern = Claims.pattern(name);
-    return locked(
-        () -> {
-          Optional<String> holder = claimant(name);
-          if (holder.isPresent()) {
-            throw new IllegalStateException(
-                "'"
-                    + LogText.printable(name)
-                    + "' is in use by node "
-                    + holder.get()
-                    + ": choose another, or, if that node has died, wait 10 s.");
-          }
-          return claims.add(pattern, onLost);
-        });
+    return locked(() -> {
+      Optional<String> holder = claimant(name);
+      if (holder.isPresent()) {
+        throw new IllegalStateException(
+            "'"
+                + LogText.printable(name)
+                + "' is in use by node "
+                + holder.get()
+                + ": choose another, or, if that node has died, wait 10 s.");
+      }
+      return claims.add(pattern, onLost);
+    });
   }
 
   /** Names the node that holds a name, if one does. */
   public Optional<String> claimant(String name) {
     String pattern = Claims.pattern(name);
-    return locked(
-        () ->
-            claims.holds(pattern)
-                ? Optional.of(node.settings.origin().name())
-                : publishing.match(pattern).stream().map(Claims::claimant).findFirst());
+    return locked(() ->
+        claims.holds(pattern)
+            ? Optional.of(node.settings.origin().name())
+            : publishing.match(pattern).stream().map(Claims::claimant).findFirst());
   }
 
   /** Gives up a claim; returns whether it still stood. */

@@ -64,8 +64,7 @@ final class Confirmations {
   /** Fails those that are pending, and any that would be from now on. */
   void abort(Exception cause) {
     abortedBy = cause;
-    confirming.forEach(
-        audience ->
-            audience.pending.forEach(pending -> pending.confirmed.completeExceptionally(cause)));
+    confirming.forEach(audience ->
+        audience.pending.forEach(pending -> pending.confirmed.completeExceptionally(cause)));
   }
 }

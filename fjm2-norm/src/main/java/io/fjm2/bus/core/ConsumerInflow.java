@@ -169,10 +169,8 @@ final class ConsumerInflow extends Inflow<Cursor> {
         interests.stream()
             .filter(interest -> interest.version > Math.min(numberedThrough, cursor.talliedThrough))
             // Messages that overtook the tally have left its age with nothing to say.
-            .filter(
-                interest ->
-                    hasMissed(
-                        interest, tally, interest.version > numberedThrough ? tally.ageMs() : 0))
+            .filter(interest ->
+                hasMissed(interest, tally, interest.version > numberedThrough ? tally.ageMs() : 0))
             .toList();
     if (!affected.isEmpty()) {
       report(LossEvent.Cause.CUT_OFF, cursor, OptionalLong.empty(), affected);

@@ -152,16 +152,15 @@ public final class Lane implements Transmitter.Source {
 
   /** Writes a record of a gateway's own for an audience. Needs the node's lock. */
   void writeFor(Supplier<Audience> chosen, Consumer<Audience> record) {
-    run(
-        () -> {
-          Audience audience = chosen.get();
-          if (!audience.members.isEmpty()) {
-            long start = stream.position();
-            record.accept(audience);
-            owe(audience, start);
-            node.host.wakeLane(index);
-          }
-        });
+    run(() -> {
+      Audience audience = chosen.get();
+      if (!audience.members.isEmpty()) {
+        long start = stream.position();
+        record.accept(audience);
+        owe(audience, start);
+        node.host.wakeLane(index);
+      }
+    });
   }
 
   /** Numbers a message and, if any other node wants it, writes it. Needs the lock. */
@@ -237,16 +236,15 @@ public final class Lane implements Transmitter.Source {
       audiences.clear();
     }
     return audiences.computeIfAbsent(
-        nodes, unused -> new Audience(this, nodes, nodes.stream().map(this::admit).toList()));
+        nodes, _ -> new Audience(this, nodes, nodes.stream().map(this::admit).toList()));
   }
 
   void tally(Downstream subscriber, TopicState topic) {
-    run(
-        () -> {
-          if (topic.lastSentMs[slot] != 0) {
-            writeTally(subscriber, topic.bytes, topic.nextSequence[slot], topic.lastSentMs[slot]);
-          }
-        });
+    run(() -> {
+      if (topic.lastSentMs[slot] != 0) {
+        writeTally(subscriber, topic.bytes, topic.nextSequence[slot], topic.lastSentMs[slot]);
+      }
+    });
   }
 
   /** Tells a subscriber that topics which are no longer remembered may have matched a pattern. */
@@ -271,23 +269,21 @@ public final class Lane implements Transmitter.Source {
   }
 
   void onPassed(Downstream gateway, long mark) {
-    run(
-        () -> {
-          gateway.passed[index] = Math.max(gateway.passed[index], Math.min(mark, marks));
-          confirmations.collect();
-        });
+    run(() -> {
+      gateway.passed[index] = Math.max(gateway.passed[index], Math.min(mark, marks));
+      confirmations.collect();
+    });
     confirmations.completeCollected();
   }
 
   void expel(Downstream subscriber) {
     Member member = subscriber.members[index];
     if (member != null) {
-      run(
-          () -> {
-            sender.remove(member);
-            subscriber.passed[index] = Long.MAX_VALUE;
-            confirmations.collect();
-          });
+      run(() -> {
+        sender.remove(member);
+        subscriber.passed[index] = Long.MAX_VALUE;
+        confirmations.collect();
+      });
       confirmations.completeCollected();
       node.host.wakeLane(index);
     }
@@ -332,17 +328,14 @@ public final class Lane implements Transmitter.Source {
   }
 
   List<String> unconfirmed(Audience audience, boolean stillAwaited) {
-    return locked(
-        () ->
-            IntStream.range(0, audience.nodes.size())
-                .filter(
-                    i ->
-                        (audience.nodes.get(i).evicted
-                                && audience.members.get(i).firstOwed() < audience.end)
-                            || (stillAwaited
-                                && !audience.hasConfirmed(i, audience.end, audience.mark)))
-                .mapToObj(i -> audience.nodes.get(i).peer.origin.name())
-                .toList());
+    return locked(() ->
+        IntStream.range(0, audience.nodes.size())
+            .filter(i ->
+                (audience.nodes.get(i).evicted
+                        && audience.members.get(i).firstOwed() < audience.end)
+                    || (stillAwaited && !audience.hasConfirmed(i, audience.end, audience.mark)))
+            .mapToObj(i -> audience.nodes.get(i).peer.origin.name())
+            .toList());
   }
 
   /**
@@ -406,11 +399,10 @@ public final class Lane implements Transmitter.Source {
   }
 
   void run(Runnable action) {
-    locked(
-        () -> {
-          action.run();
-          return true;
-        });
+    locked(() -> {
+      action.run();
+      return true;
+    });
   }
 
   private <T> T locked(Supplier<T> action) {

@@ -52,10 +52,9 @@ final class Marks {
 
   /** Lets go of what was written to a port that has closed, or to any if that is null. */
   void forget(@Nullable NodeContext closed) {
-    written.removeIf(
-        audience ->
-            closed == null
-                || audience.nodes.stream().allMatch(subscriber -> subscriber.node == closed));
+    written.removeIf(audience ->
+        closed == null
+            || audience.nodes.stream().allMatch(subscriber -> subscriber.node == closed));
     lastWritten = null;
   }
 

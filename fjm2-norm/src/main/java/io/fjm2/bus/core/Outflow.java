@@ -269,9 +269,8 @@ public final class Outflow {
         wanted.stream()
             .filter(interest -> interest.holder != null)
             .findFirst()
-            .map(
-                interest ->
-                    slowConsumer(requireNonNull(interest.holder), interest.owner.peer.origin))
+            .map(interest ->
+                slowConsumer(requireNonNull(interest.holder), interest.owner.peer.origin))
             .orElse(null);
     Audience audience = lane.audience(wanted.stream().map(interest -> interest.owner));
     route = new Route(node.routesVersion(), state, audience, router.match(topic), hold);

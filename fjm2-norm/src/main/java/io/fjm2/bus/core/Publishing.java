@@ -76,10 +76,9 @@ final class Publishing {
   Stream<Downstream> listeningTo(int group) {
     int groups = node.settings.terms().groups();
     return downstreams.stream()
-        .filter(
-            downstream ->
-                downstream.interests.keySet().stream()
-                    .anyMatch(pattern -> Groups.needs(pattern, group, groups)));
+        .filter(downstream ->
+            downstream.interests.keySet().stream()
+                .anyMatch(pattern -> Groups.needs(pattern, group, groups)));
   }
 
   /** Asks every known node for its interests; each learns thereby that we need to be told. */
@@ -260,11 +259,10 @@ final class Publishing {
   private boolean hasRoomFor(Downstream downstream, Control.Interest request) {
     boolean adds =
         request.changes().stream()
-            .anyMatch(
-                change ->
-                    change.on()
-                        && !downstream.interests.containsKey(change.pattern())
-                        && !change.hold());
+            .anyMatch(change ->
+                change.on()
+                    && !downstream.interests.containsKey(change.pattern())
+                    && !change.hold());
     if (adds
         && (downstream.interests.size() > 2 * MAX_INTERESTS
             || interestCount > MAX_REMOTE_INTERESTS

@@ -54,14 +54,13 @@ public final class Relay {
       RandomGenerator random,
       Counters counters) {
     NodeContext node = new NodeContext(settings, host, counters, this);
-    return node.locked(
-        () -> {
-          RelayPort port = new RelayPort(this, name, side, node, random);
-          ports.add(port);
-          version++;
-          port.join();
-          return port;
-        });
+    return node.locked(() -> {
+      RelayPort port = new RelayPort(this, name, side, node, random);
+      ports.add(port);
+      version++;
+      port.join();
+      return port;
+    });
   }
 
   /** While paused, the publishers of every topic that would pass are held back. */

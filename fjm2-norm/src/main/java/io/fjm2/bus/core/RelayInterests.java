@@ -86,10 +86,8 @@ final class RelayInterests {
   Optional<String> doubted(long vouched) {
     return byPattern.values().stream()
         .filter(carried -> carried.version > vouched)
-        .filter(
-            carried ->
-                carried.version <= subscribing.lateThrough
-                    || subscribing.isSettled(carried.version))
+        .filter(carried ->
+            carried.version <= subscribing.lateThrough || subscribing.isSettled(carried.version))
         .map(carried -> carried.pattern)
         .reduce((one, another) -> TopicNames.REST);
   }

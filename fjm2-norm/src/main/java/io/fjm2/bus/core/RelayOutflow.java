@@ -113,7 +113,7 @@ final class RelayOutflow {
       if (unserved != null) {
         lane.writeFor(
             () -> commit.everyone,
-            unused -> {
+            _ -> {
               unserved.forEach(pattern -> lane.relayed.unserved(passage.origin, pattern));
               lane.relayed.commitBoundary(passage.origin, false);
             });
@@ -134,18 +134,17 @@ final class RelayOutflow {
 
   void tally(Origin origin, int laneIndex, RelayTopics.Topic topic, Tally tally) {
     Lane lane = publishing.lanes[laneIndex];
-    lane.writeFor(
-        () -> audience(lane, topic), unused -> lane.relayed.tally(origin, topic.bytes, tally));
+    lane.writeFor(() -> audience(lane, topic), _ -> lane.relayed.tally(origin, topic.bytes, tally));
   }
 
   void tallyPattern(Origin origin, byte[] pattern, Tally tally) {
     Lane lane = publishing.lanes[NOTICE_LANE];
-    lane.writeFor(() -> everyone(lane), unused -> lane.relayed.tally(origin, pattern, tally));
+    lane.writeFor(() -> everyone(lane), _ -> lane.relayed.tally(origin, pattern, tally));
   }
 
   void doubt(Origin origin, boolean vanished, String pattern) {
     Lane lane = publishing.lanes[NOTICE_LANE];
-    lane.writeFor(() -> everyone(lane), unused -> lane.relayed.doubt(origin, pattern, vanished));
+    lane.writeFor(() -> everyone(lane), _ -> lane.relayed.doubt(origin, pattern, vanished));
   }
 
   /** Lets the publishers go on whose topics have room again; returns whether all do. */

@@ -72,14 +72,13 @@ public final class RelayPort {
 
   /** Takes the port out of its relay: its nodes are no longer awaited, and count as vanished. */
   public void close() {
-    node.locked(
-        () -> {
-          core.dropPeers();
-          relay.version++;
-          relay.ports.remove(this);
-          relay.ports.forEach(port -> port.forget(node));
-          return true;
-        });
+    node.locked(() -> {
+      core.dropPeers();
+      relay.version++;
+      relay.ports.remove(this);
+      relay.ports.forEach(port -> port.forget(node));
+      return true;
+    });
   }
 
   /** Returns the ports that this one passes messages to, and gets them from. */

@@ -108,9 +108,8 @@ final class RelayTopics {
   List<RelayPort.Traffic> traffic(int mostTopics) {
     Stream<RelayPort.Traffic> busiest =
         byName.values().stream()
-            .flatMap(
-                topic ->
-                    Stream.of(topic.in.read(topic.name, false), topic.out.read(topic.name, true)))
+            .flatMap(topic ->
+                Stream.of(topic.in.read(topic.name, false), topic.out.read(topic.name, true)))
             .filter(traffic -> traffic.messages() > 0 || traffic.bytes() > 0)
             .sorted(Comparator.comparingLong(RelayPort.Traffic::bytes).reversed())
             .limit(mostTopics);

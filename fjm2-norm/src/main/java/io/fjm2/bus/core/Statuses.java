@@ -42,15 +42,14 @@ public final class Statuses {
    * multicast.
    */
   public void inquire(boolean afresh, boolean toAll) {
-    node.locked(
-        () -> {
-          if (afresh) {
-            node.peers.forEach(peer -> peer.status = null);
-          }
-          node.send(new Control.Inquiry(toAll), null);
-          inquiring = true;
-          return true;
-        });
+    node.locked(() -> {
+      if (afresh) {
+        node.peers.forEach(peer -> peer.status = null);
+      }
+      node.send(new Control.Inquiry(toAll), null);
+      inquiring = true;
+      return true;
+    });
   }
 
   public List<NodeStatus> answers() {
@@ -60,12 +59,11 @@ public final class Statuses {
 
   /** Names the nodes that have not answered. */
   public List<String> silent() {
-    return node.locked(
-        () ->
-            node.peers.stream()
-                .filter(peer -> peer.status == null)
-                .map(peer -> peer.origin.name())
-                .toList());
+    return node.locked(() ->
+        node.peers.stream()
+            .filter(peer -> peer.status == null)
+            .map(peer -> peer.origin.name())
+            .toList());
   }
 
   void onInquiry(Peer asker, Control.Inquiry inquiry) {
@@ -108,10 +106,9 @@ public final class Statuses {
             .filter(counter -> node.counters.get(counter) != 0)
             .collect(Collectors.toMap(Counter::name, node.counters::get, Long::sum, TreeMap::new)),
         subscribing.router.interests().stream()
-            .flatMap(
-                interest ->
-                    Stream.ofNullable(interest.holder(null))
-                        .map(name -> new NodeStatus.SlowConsumer(interest.pattern, name)))
+            .flatMap(interest ->
+                Stream.ofNullable(interest.holder(null))
+                    .map(name -> new NodeStatus.SlowConsumer(interest.pattern, name)))
             .limit(MAX_LISTED)
             .toList(),
         busiest.stream().map(one -> new NodeStatus.Topic(one.topic().name, one.total())).toList());

@@ -81,11 +81,10 @@ final class TopicTable {
         TopicNames.hasWildcard(pattern)
             ? byName.values().stream().filter(state -> !matcher.match(state.name).isEmpty())
             : Stream.ofNullable(exact);
-    matching.forEach(
-        state ->
-            Stream.of(lanes)
-                .filter(lane -> lane.group() == 0 || lane.group() == state.group)
-                .forEach(lane -> lane.tally(interest.owner, state)));
+    matching.forEach(state ->
+        Stream.of(lanes)
+            .filter(lane -> lane.group() == 0 || lane.group() == state.group)
+            .forEach(lane -> lane.tally(interest.owner, state)));
     if (forgottenSentMs != 0 && exact == null) {
       lanes[Lane.of(Style.PLAIN.priority())].tallyUnknown(interest.owner, pattern, forgottenSentMs);
     }

@@ -83,15 +83,14 @@ final class Feed {
   }
 
   void reportDrops() {
-    dropped.forEach(
-        (source, count) ->
-            router.report(
-                new LossEvent(
-                    LossEvent.Cause.SLOW_CONSUMER,
-                    source.origin().name(),
-                    source.topic(),
-                    OptionalLong.of(count[0])),
-                Set.of(settings.losses())));
+    dropped.forEach((source, count) ->
+        router.report(
+            new LossEvent(
+                LossEvent.Cause.SLOW_CONSUMER,
+                source.origin().name(),
+                source.topic(),
+                OptionalLong.of(count[0])),
+            Set.of(settings.losses())));
     dropped.clear();
   }
 
@@ -99,7 +98,6 @@ final class Feed {
     if (dropped.size() >= MAX_DROP_GROUPS) {
       reportDrops();
     }
-    dropped
-        .computeIfAbsent(new Source(message.origin(), message.topic()), unused -> new long[1])[0]++;
+    dropped.computeIfAbsent(new Source(message.origin(), message.topic()), _ -> new long[1])[0]++;
   }
 }

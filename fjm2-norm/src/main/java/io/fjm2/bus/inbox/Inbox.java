@@ -112,7 +112,7 @@ public final class Inbox {
           break;
         }
       }
-      dispatcherId = Thread.currentThread().getId();
+      dispatcherId = Thread.currentThread().threadId();
       handlerPhase.setRelease(handlerPhase.getPlain() + 1);
     } finally {
       lock.unlock();
@@ -137,7 +137,7 @@ public final class Inbox {
   public void awaitIdle(BooleanSupplier awaitsCaller) throws InterruptedException {
     lock.lock();
     long phase = handlerPhase.get();
-    boolean running = phase % 2 == 1 && dispatcherId != Thread.currentThread().getId();
+    boolean running = phase % 2 == 1 && dispatcherId != Thread.currentThread().threadId();
     lock.unlock();
     // Polled, so that returning from a handler costs nothing while nobody waits.
     while (running && handlerPhase.get() == phase && !awaitsCaller.getAsBoolean()) {

@@ -82,6 +82,7 @@ public final class Router {
   }
 
   /** Returns the subscriptions that report their losses to this listener. */
+  @SuppressWarnings("ReferenceEquality") // the very listener, whatever its equals says
   public List<Subscription> subscriptionsOf(LossListener losses) {
     return feedsOf(interests())
         .filter(feed -> feed.settings.losses() == losses)

@@ -76,23 +76,21 @@ public final class Subscription {
 
   /** Puts messages back at the front of their priority, in this order. */
   public void requeue(List<Envelope> messages) {
-    change(
-        () -> {
-          for (int i = messages.size() - 1; i >= 0 && !closed; i--) {
-            backlog.addFirst(messages.get(i));
-          }
-        });
+    change(() -> {
+      for (int i = messages.size() - 1; i >= 0 && !closed; i--) {
+        backlog.addFirst(messages.get(i));
+      }
+    });
   }
 
   /** Ends the subscription and drops its backlog. */
   public void close() {
     router.remove(feed);
-    change(
-        () -> {
-          closed = true;
-          handler = null;
-          backlog.clear();
-        });
+    change(() -> {
+      closed = true;
+      handler = null;
+      backlog.clear();
+    });
   }
 
   /** Takes a chain of batches, under the inbox's lock; returns whether the backlog is now full. */

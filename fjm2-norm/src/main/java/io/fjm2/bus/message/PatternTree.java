@@ -18,7 +18,7 @@ public final class PatternTree<T> {
   public void add(String pattern, T value) {
     PatternTree<T> node = this;
     for (String word : TopicNames.words(pattern)) {
-      node = node.children.computeIfAbsent(word, unused -> new PatternTree<>());
+      node = node.children.computeIfAbsent(word, _ -> new PatternTree<>());
     }
     node.values.add(value);
   }

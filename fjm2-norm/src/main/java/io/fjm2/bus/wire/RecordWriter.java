@@ -130,6 +130,7 @@ public final class RecordWriter {
     return segment;
   }
 
+  @SuppressWarnings("ReferenceEquality") // an equal array only costs a longer header
   private int changedFields(
       byte[] topicBytes, long topicSequence, Outgoing message, int headLength) {
     return (topicBytes == topic && topicSequence == sequence + 1 ? 0 : RecordFormat.TOPIC)

@@ -56,7 +56,7 @@ final class StatusCodec {
         messagesSent,
         limit,
         counters,
-        list(in, (text, unused) -> slowConsumer(text)),
+        list(in, (text, _) -> slowConsumer(text)),
         list(in, (name, count) -> new NodeStatus.Topic(LogText.printable(name), count)));
   }
 

@@ -260,7 +260,7 @@ public final class Mesh implements PacketHandler {
     }
     InetSocketAddress target = new InetSocketAddress(address, member.address().getPort());
     call(target, false);
-    if (nowNs - listedAtNs.computeIfAbsent(member.id(), unused -> nowNs) > COMPLAIN_AFTER_NS) {
+    if (nowNs - listedAtNs.computeIfAbsent(member.id(), _ -> nowNs) > COMPLAIN_AFTER_NS) {
       String name = NetUtil.toSocketAddressString(target);
       host.warn(
           "unreached " + name,

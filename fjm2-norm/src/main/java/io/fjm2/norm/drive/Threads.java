@@ -27,14 +27,13 @@ public final class Threads {
   public static <T> T callApart(String name, Callable<T> task) throws IOException {
     CompletableFuture<T> result = new CompletableFuture<>();
     named(name, Thread.NORM_PRIORITY, (thread, error) -> result.completeExceptionally(error))
-        .newThread(
-            () -> {
-              try {
-                result.complete(task.call());
-              } catch (Exception e) {
-                result.completeExceptionally(e);
-              }
-            })
+        .newThread(() -> {
+          try {
+            result.complete(task.call());
+          } catch (Exception e) {
+            result.completeExceptionally(e);
+          }
+        })
         .start();
     try {
       return result.join();

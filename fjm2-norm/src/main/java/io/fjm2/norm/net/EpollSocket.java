@@ -49,6 +49,7 @@ final class EpollSocket implements UdpSocket {
   private boolean segmenting = EpollDatagramChannel.isSegmentedDatagramPacketSupported();
   private int segmentSize;
 
+  @SuppressWarnings("deprecation") // what replaces it is not in Netty 4.1
   private EpollSocket(boolean ipv4) {
     this.ipv4 = ipv4;
     channel =
@@ -66,6 +67,7 @@ final class EpollSocket implements UdpSocket {
       }
 
       @Override
+      @SuppressWarnings("deprecation") // what replaces it is not in Netty 4.1
       public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) {
         return new EpollEventLoopGroup(1, threads, () -> waiting);
       }

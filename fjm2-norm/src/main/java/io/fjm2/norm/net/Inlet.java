@@ -66,8 +66,7 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     buffers = new ByteBuf[readsBursts ? 1 : NIO_BATCH];
     Arrays.setAll(
         buffers,
-        unused ->
-            Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
+        _ -> Unpooled.unreleasableBuffer(Unpooled.wrappedBuffer(ByteBuffer.allocateDirect(size))));
     datagram = ByteBuffer.allocate(size);
     this.handler = handler;
     this.ticker = ticker;
@@ -81,11 +80,10 @@ final class Inlet extends ChannelInboundHandlerAdapter {
     Channel channel = socket.channel();
     channel
         .eventLoop()
-        .execute(
-            () -> {
-              channel.pipeline().addLast(this);
-              channel.config().setRecvByteBufAllocator(allocator()).setAutoRead(true);
-            });
+        .execute(() -> {
+          channel.pipeline().addLast(this);
+          channel.config().setRecvByteBufAllocator(allocator()).setAutoRead(true);
+        });
   }
 
   private RecvByteBufAllocator allocator() {

@@ -98,21 +98,18 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
             .sorted(
                 Comparator.comparing(InterfaceChoice::kind)
                     .thenComparing(candidate -> !candidate.routed())
-                    .thenComparing(
-                        candidate ->
-                            candidate.addresses().stream()
-                                .allMatch(InetAddress::isLinkLocalAddress))
+                    .thenComparing(candidate ->
+                        candidate.addresses().stream().allMatch(InetAddress::isLinkLocalAddress))
                     .thenComparing(Candidate::name))
             .toList();
     Kind worst = wanted.isEmpty() ? Kind.LOOPBACK : Kind.NO_MULTICAST;
     for (Candidate candidate : ranked) {
       Optional<InetAddress> address =
           candidate.addresses().stream()
-              .filter(
-                  one ->
-                      wanted.isEmpty()
-                          || candidate.name().equalsIgnoreCase(wanted)
-                          || contains(wanted, one))
+              .filter(one ->
+                  wanted.isEmpty()
+                      || candidate.name().equalsIgnoreCase(wanted)
+                      || contains(wanted, one))
               .findFirst();
       if (address.isPresent() && kind(candidate).compareTo(worst) <= 0) {
         String others =
@@ -147,11 +144,10 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
     List<Candidate> eligible =
         candidates.stream()
             .filter(Candidate::up)
-            .filter(
-                candidate ->
-                    wanted.isEmpty()
-                        ? medium(candidate).compareTo(Kind.WIFI) <= 0
-                        : candidate.name().equalsIgnoreCase(wanted))
+            .filter(candidate ->
+                wanted.isEmpty()
+                    ? medium(candidate).compareTo(Kind.WIFI) <= 0
+                    : candidate.name().equalsIgnoreCase(wanted))
             .toList();
     if (!eligible.isEmpty() && eligible.stream().allMatch(one -> one.addresses().isEmpty())) {
       boolean ipv4 = group instanceof Inet4Address;
@@ -248,16 +244,15 @@ public record InterfaceChoice(String name, InetAddress address, boolean loopback
   private static String describe(Stream<Candidate> candidates) {
     return candidates
         .limit(20)
-        .map(
-            candidate ->
-                candidate.name()
-                    + " ("
-                    + candidate.addresses().stream()
-                        .limit(1)
-                        .map(address -> address.getHostAddress() + ", ")
-                        .collect(Collectors.joining())
-                    + kind(candidate).label
-                    + ")")
+        .map(candidate ->
+            candidate.name()
+                + " ("
+                + candidate.addresses().stream()
+                    .limit(1)
+                    .map(address -> address.getHostAddress() + ", ")
+                    .collect(Collectors.joining())
+                + kind(candidate).label
+                + ")")
         .collect(Collectors.joining(", "));
   }
 

@@ -27,6 +27,7 @@ final class NioSocket implements UdpSocket {
         }
 
         @Override
+        @SuppressWarnings("deprecation") // what replaces it is not in Netty 4.1
         public EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting) {
           return new NioEventLoopGroup(1, threads, SelectorProvider.provider(), () -> waiting);
         }

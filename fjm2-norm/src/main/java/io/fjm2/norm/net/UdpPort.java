@@ -40,7 +40,7 @@ public final class UdpPort {
       throws IOException {
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
-    waiting = new BusyWait(settings.spinning(), factory == NioSocket.FACTORY);
+    waiting = new BusyWait(settings.spinning(), factory.isNio());
     loop = new Loop(threads, own -> factory.newEventLoop(own, waiting));
     try {
       socket = factory.open(local.getAddress());
@@ -100,8 +100,7 @@ public final class UdpPort {
   /** Begins to read; returns the ticker that polls the handler. */
   public Ticker start(PacketHandler handler, Clock clock) {
     Ticker ticker = new Ticker(loop.get(), clock, handler::poll);
-    new Inlet(handler, ticker, waiting, clock, log, factory != NioSocket.FACTORY, grantedBuffer)
-        .read(socket);
+    new Inlet(handler, ticker, waiting, clock, log, !factory.isNio(), grantedBuffer).read(socket);
     return ticker;
   }
 

@@ -19,6 +19,7 @@ interface UdpSocket {
   /** Makes the sockets and the event loop of one transport. */
   interface Factory {
     static Factory of(Options.Transport kind) throws IOException {
+      NettyEvents.disableIfUnloadable();
       try {
         return kind == Options.Transport.NIO ? NioSocket.FACTORY : EpollSocket.factory();
       } catch (LinkageError absent) {
@@ -38,6 +39,10 @@ interface UdpSocket {
 
     String name();
 
+    default boolean isNio() {
+      return name().equals("nio");
+    }
+
     EventLoopGroup newEventLoop(ThreadFactory threads, BusyWait waiting);
 
     UdpSocket open(InetAddress family) throws IOException;
@@ -55,7 +60,7 @@ interface UdpSocket {
 
   void setLoopback(boolean on) throws IOException;
 
-  /** Sets the don't-fragment bit, where the platform allows it: NIO needs JDK 19. */
+  /** Sets the don't-fragment bit, where the platform allows it. */
   void forbidFragments() throws IOException;
 
   /** Says whether a write failed with EMSGSIZE. */

@@ -71,7 +71,7 @@ public final class UdpTransport {
     this.counters = counters;
     this.log = log;
     factory = UdpSocket.Factory.of(settings.kind());
-    waiting = new BusyWait(settings.spinning(), factory == NioSocket.FACTORY);
+    waiting = new BusyWait(settings.spinning(), factory.isNio());
     guard = newGuard(observer);
     Link link = Link.choose(settings);
     datagramSize = guard.roomIn(Math.min(settings.mtu(), link.mtu()) - link.headerBytes());
@@ -99,7 +99,7 @@ public final class UdpTransport {
     }
     PacketHandler unicast = guard.before(inner, false);
     Ticker ticker = new Ticker(loop.get(), clock, unicast::poll);
-    boolean bursts = factory != NioSocket.FACTORY;
+    boolean bursts = !factory.isNio();
     Inlet forUnicast = new Inlet(unicast, ticker, waiting, clock, log, bursts, grantedBuffer);
     sockets.start(
         forUnicast,

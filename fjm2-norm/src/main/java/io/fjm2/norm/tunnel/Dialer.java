@@ -105,16 +105,14 @@ final class Dialer {
     resolving = true;
     tunnel
         .threads
-        .newThread(
-            () -> {
-              InetSocketAddress found =
-                  new InetSocketAddress(target.getHostString(), target.getPort());
-              if (!found.isUnresolved()) {
-                ourselves = tunnel.isListeningAt(found);
-                address = found;
-              }
-              resolving = false;
-            })
+        .newThread(() -> {
+          InetSocketAddress found = new InetSocketAddress(target.getHostString(), target.getPort());
+          if (!found.isUnresolved()) {
+            ourselves = tunnel.isListeningAt(found);
+            address = found;
+          }
+          resolving = false;
+        })
         .start();
   }
 }

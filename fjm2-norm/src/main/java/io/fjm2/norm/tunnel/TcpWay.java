@@ -158,11 +158,10 @@ final class TcpWay extends ChannelInboundHandlerAdapter implements Way {
     try {
       current
           .eventLoop()
-          .execute(
-              () ->
-                  current
-                      .writeAndFlush(Unpooled.wrappedBuffer(frames.flip()))
-                      .addListener(unused -> queuedBytes.addAndGet(-size)));
+          .execute(() ->
+              current
+                  .writeAndFlush(Unpooled.wrappedBuffer(frames.flip()))
+                  .addListener(_ -> queuedBytes.addAndGet(-size)));
     } catch (RejectedExecutionException closing) {
       queuedBytes.addAndGet(-size);
     }

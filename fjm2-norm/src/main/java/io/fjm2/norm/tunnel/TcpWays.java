@@ -34,6 +34,7 @@ final class TcpWays {
   /** Oldest first. For the event loop only. */
   private final Map<SocketChannel, TcpWay> accepted = new LinkedHashMap<>();
 
+  @SuppressWarnings("deprecation") // what replaces it is not in Netty 4.1
   TcpWays(Tunnel tunnel, ThreadFactory threads) {
     this.tunnel = tunnel;
     loop = new Loop(threads, own -> new NioEventLoopGroup(1, own));
@@ -84,7 +85,7 @@ final class TcpWays {
     TcpWay way = new TcpWay(tunnel, channel.remoteAddress());
     channel.pipeline().addLast(way);
     accepted.put(channel, way);
-    channel.closeFuture().addListener(unused -> accepted.remove(channel));
+    channel.closeFuture().addListener(_ -> accepted.remove(channel));
     if (accepted.size() > MAX_ACCEPTED) {
       accepted.entrySet().stream()
           .filter(entry -> !entry.getValue().isProven())

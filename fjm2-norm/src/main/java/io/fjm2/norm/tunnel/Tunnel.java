@@ -120,7 +120,7 @@ public final class Tunnel {
   public synchronized void dial(Collection<InetSocketAddress> targets) {
     dialers.keySet().retainAll(targets);
     targets.forEach(
-        target -> dialers.computeIfAbsent(target, unused -> new Dialer(this, ++dialerIds, target)));
+        target -> dialers.computeIfAbsent(target, _ -> new Dialer(this, ++dialerIds, target)));
     upkeepAtNs = 0;
     wake();
   }

@@ -232,11 +232,10 @@ final class Chaos {
 
   private boolean isCommitted(Envelope message) {
     return sent.stream()
-        .anyMatch(
-            one ->
-                one.id() == message.id()
-                    && one.publisher().origin.id() == message.origin().id()
-                    && one.commit() >= 0);
+        .anyMatch(one ->
+            one.id() == message.id()
+                && one.publisher().origin.id() == message.origin().id()
+                && one.commit() >= 0);
   }
 
   private long checkComplete(SimNode.Subscriber subscriber) {
@@ -247,10 +246,9 @@ final class Chaos {
             .collect(Collectors.toSet());
     List<Sent> promised =
         sent.stream()
-            .filter(
-                message ->
-                    message.atNs() > subscriber.inForceAtNs
-                        && matches(subscriber.pattern, message.topic()))
+            .filter(message ->
+                message.atNs() > subscriber.inForceAtNs
+                    && matches(subscriber.pattern, message.topic()))
             .toList();
     Map<List<Object>, Boolean> commits = new HashMap<>();
     for (Sent message : promised) {
@@ -291,9 +289,8 @@ final class Chaos {
             .toList();
     boolean reported =
         subscriber.losses.stream()
-            .anyMatch(
-                event ->
-                    names.contains(event.publisher()) && matches(event.topic(), message.topic()));
+            .anyMatch(event ->
+                names.contains(event.publisher()) && matches(event.topic(), message.topic()));
     // A publisher that has ended cannot be missed by a node that never got to know it as one.
     boolean neverKnown =
         publisher.isDead()

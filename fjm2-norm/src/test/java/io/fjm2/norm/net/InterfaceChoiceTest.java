@@ -43,10 +43,9 @@ class InterfaceChoiceTest {
     return items.isEmpty()
         ? Stream.of(List.of())
         : items.stream()
-            .flatMap(
-                first ->
-                    orders(items.stream().filter(item -> item != first).toList())
-                        .map(rest -> Stream.concat(Stream.of(first), rest.stream()).toList()));
+            .flatMap(first ->
+                orders(items.stream().filter(item -> item != first).toList())
+                    .map(rest -> Stream.concat(Stream.of(first), rest.stream()).toList()));
   }
 
   @Test

@@ -100,10 +100,9 @@ class UdpTransportTest {
     assertThat(crashes).isEmpty();
     await()
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () ->
-                Thread.getAllStackTraces().keySet().stream()
-                    .noneMatch(thread -> thread.getName().startsWith("under-test")));
+        .until(() ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().startsWith("under-test")));
   }
 
   /** Sends until a datagram arrives. */
@@ -111,11 +110,10 @@ class UdpTransportTest {
     int number = numbers.incrementAndGet();
     await()
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              from.send(through, number);
-              return to.heard.contains(number);
-            });
+        .until(() -> {
+          from.send(through, number);
+          return to.heard.contains(number);
+        });
   }
 
   @ParameterizedTest
@@ -140,12 +138,11 @@ class UdpTransportTest {
     fickle.transport.setJoined(3, false);
     fickle.transport.setJoined(0, false);
     await()
-        .until(
-            () -> {
-              awaitHeard(sender, fourth, witness);
-              awaitHeard(sender, first, fickle);
-              return !fickle.heard.contains(numbers.get() - 1);
-            });
+        .until(() -> {
+          awaitHeard(sender, fourth, witness);
+          awaitHeard(sender, first, fickle);
+          return !fickle.heard.contains(numbers.get() - 1);
+        });
   }
 
   @Test

@@ -67,18 +67,17 @@ final class Middlebox implements AutoCloseable {
 
   private static void pass(DatagramSocket from, Consumer<DatagramPacket> action) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                while (true) {
-                  DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
-                  from.receive(packet);
-                  action.accept(packet);
-                }
-              } catch (IOException closed) {
-                // The test is over.
-              }
-            });
+        new Thread(() -> {
+          try {
+            while (true) {
+              DatagramPacket packet = new DatagramPacket(new byte[2048], 2048);
+              from.receive(packet);
+              action.accept(packet);
+            }
+          } catch (IOException closed) {
+            // The test is over.
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

@@ -95,14 +95,13 @@ class TunnelTest {
 
     /** Sends the longest datagram that the pipe takes, until it arrives. */
     void reach(End other, String word) {
-      soon(
-          () -> {
-            if (!opened.isEmpty()) {
-              Pipe pipe = opened.get(opened.size() - 1);
-              pipe.send(ByteBuffer.allocate(pipe.datagramSize()).put(word.getBytes(UTF_8)).clear());
-            }
-            return other.received.contains(word);
-          });
+      soon(() -> {
+        if (!opened.isEmpty()) {
+          Pipe pipe = opened.get(opened.size() - 1);
+          pipe.send(ByteBuffer.allocate(pipe.datagramSize()).put(word.getBytes(UTF_8)).clear());
+        }
+        return other.received.contains(word);
+      });
     }
 
     @Override

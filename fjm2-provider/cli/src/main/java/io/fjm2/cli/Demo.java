@@ -97,9 +97,8 @@ final class Demo implements Callable<Integer> {
     for (Process subscriber : subscribers) {
       subscriber.getOutputStream().close();
     }
-    subscribers.forEach(
-        subscriber ->
-            subscriber.onExit().completeOnTimeout(subscriber, PATIENCE_MS, MILLISECONDS).join());
+    subscribers.forEach(subscriber ->
+        subscriber.onExit().completeOnTimeout(subscriber, PATIENCE_MS, MILLISECONDS).join());
   }
 
   /**

@@ -1,6 +1,5 @@
 package io.fjm2.cli;
 
-import io.fjm2.norm.net.NettyOptions;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -35,7 +34,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    NettyOptions.apply();
     CommandLine commands = new CommandLine(new Main());
     System.exit(
         commands.setExpandAtFiles(false).setExecutionExceptionHandler(Main::report).execute(args));

@@ -3,10 +3,7 @@ package io.fjm2.cli;
 import static jakarta.jms.DeliveryMode.PERSISTENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import jakarta.jms.BytesMessage;
-import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
 import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
@@ -15,7 +12,6 @@ import jakarta.jms.MessageFormatException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.StreamMessage;
 import jakarta.jms.TextMessage;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -23,7 +19,6 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +26,6 @@ import org.slf4j.LoggerFactory;
 /** Writes a message as a line. It never deserializes an ObjectMessage. */
 final class MessagePrinter {
   private static final Logger LOG = LoggerFactory.getLogger(MessagePrinter.class);
-  private static final JsonFactory JSON = new JsonFactory();
 
   private final OutputStream out;
   private final boolean wholeAsJson;
@@ -50,18 +44,13 @@ final class MessagePrinter {
     }
   }
 
-  private static byte[] bytesOf(@Nullable Object value) throws IOException {
-    if (value == null || value instanceof String) {
-      return Objects.toString(value, "").getBytes(UTF_8);
-    }
-    if (value instanceof byte[] bytes) {
-      return bytes;
-    }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
-      write(json, value);
-    }
-    return bytes.toByteArray();
+  private static byte[] bytesOf(@Nullable Object value) {
+    return switch (value) {
+      case null -> new byte[0];
+      case String text -> text.getBytes(UTF_8);
+      case byte[] bytes -> bytes;
+      default -> Json.bytesOf(value);
+    };
   }
 
   private static Map<String, @Nullable Object> whole(Message message) throws JMSException {
@@ -87,16 +76,14 @@ final class MessagePrinter {
   }
 
   private static String bodyType(Message message) {
-    if (message instanceof TextMessage) {
-      return "text";
-    } else if (message instanceof BytesMessage) {
-      return "bytes";
-    } else if (message instanceof MapMessage) {
-      return "map";
-    } else if (message instanceof StreamMessage) {
-      return "stream";
-    }
-    return message instanceof ObjectMessage ? "object" : "none";
+    return switch (message) {
+      case TextMessage _ -> "text";
+      case BytesMessage _ -> "bytes";
+      case MapMessage _ -> "map";
+      case StreamMessage _ -> "stream";
+      case ObjectMessage _ -> "object";
+      default -> "none";
+    };
   }
 
   private static @Nullable Object body(Message message) throws JMSException {
@@ -110,26 +97,6 @@ final class MessagePrinter {
       }
     } catch (MessageEOFException end) {
       return values;
-    }
-  }
-
-  static void write(JsonGenerator json, @Nullable Object value) throws IOException {
-    if (value instanceof Map<?, ?> map) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> entry : map.entrySet()) {
-        json.writeFieldName(entry.getKey().toString());
-        write(json, entry.getValue());
-      }
-      json.writeEndObject();
-    } else if (value instanceof List<?> list) {
-      json.writeStartArray();
-      for (Object element : list) {
-        write(json, element);
-      }
-      json.writeEndArray();
-    } else {
-      json.writeObject(
-          value instanceof Character || value instanceof Destination ? value.toString() : value);
     }
   }
 }

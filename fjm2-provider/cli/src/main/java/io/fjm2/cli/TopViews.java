@@ -1,12 +1,10 @@
 package io.fjm2.cli;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.fjm2.api.Counter;
 import io.fjm2.api.Fjm2Url;
 import io.fjm2.api.NodeStatus;
-import java.io.IOException;
-import java.io.StringWriter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -50,42 +48,28 @@ final class TopViews {
         + table(
             List.of("TOPIC", "MESSAGES/S", "SENT", "PUBLISHER"),
             rates.nodes().stream()
-                .flatMap(
-                    node ->
-                        node.topics().stream().map(topic -> new Flow(topic, node.status().name())))
+                .flatMap(node ->
+                    node.topics().stream().map(topic -> new Flow(topic, node.status().name())))
                 .sorted(Comparator.comparingLong(flow -> -flow.topic().messages()))
                 .limit(MAX_TOPICS)
-                .map(
-                    flow ->
-                        List.of(
-                            flow.topic().status().name(),
-                            number(flow.topic().messages()),
-                            number(flow.topic().status().messagesSent()),
-                            flow.publisher())))
+                .map(flow ->
+                    List.of(
+                        flow.topic().status().name(),
+                        number(flow.topic().messages()),
+                        number(flow.topic().status().messagesSent()),
+                        flow.publisher())))
         + table(
             List.of("SLOW CONSUMER OF", "WHO"),
             rates.nodes().stream()
                 .map(Rates.Node::status)
-                .flatMap(
-                    node ->
-                        node.slowConsumers().stream()
-                            .map(
-                                slow ->
-                                    List.of(slow.pattern(), node.name() + ", " + slow.name()))));
+                .flatMap(node ->
+                    node.slowConsumers().stream()
+                        .map(slow -> List.of(slow.pattern(), node.name() + ", " + slow.name()))));
   }
 
-  static String json(Rates rates) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-      MessagePrinter.write(
-          json,
-          Map.of(
-              "nodes",
-              rates.nodes().stream().map(TopViews::fields).toList(),
-              "silent",
-              rates.silent()));
-    }
-    return text.toString();
+  static String json(Rates rates) {
+    List<Map<String, Object>> nodes = rates.nodes().stream().map(TopViews::fields).toList();
+    return new String(Json.bytesOf(Map.of("nodes", nodes, "silent", rates.silent())), UTF_8);
   }
 
   private static Map<String, Object> fields(Rates.Node node) {
@@ -153,14 +137,13 @@ final class TopViews {
     List<List<String>> rows = Stream.concat(Stream.of(header), body).toList();
     String format =
         IntStream.range(0, header.size() - 1)
-                .mapToObj(
-                    column ->
-                        (column == 0 ? "%-" : "%")
-                            + rows.stream()
-                                .mapToInt(row -> row.get(column).length())
-                                .max()
-                                .orElseThrow()
-                            + "s  ")
+                .mapToObj(column ->
+                    (column == 0 ? "%-" : "%")
+                        + rows.stream()
+                            .mapToInt(row -> row.get(column).length())
+                            .max()
+                            .orElseThrow()
+                        + "s  ")
                 .collect(Collectors.joining())
             + "%s";
     return rows.size() == 1

@@ -67,6 +67,7 @@ public final class Sender {
   }
 
   /** Sends a message of any provider; asynchronously if there is a listener. */
+  @SuppressWarnings("ReferenceEquality") // a foreign message has been copied
   public void send(
       Fjm2Destination destination,
       @Nullable Message message,

@@ -34,6 +34,7 @@ public final class Values {
         || value instanceof byte[];
   }
 
+  @SuppressWarnings("IfChainToSwitch") // for every value sent; a switch is linked at run time
   public static void write(ByteWriter out, @Nullable Object value) {
     if (value instanceof String text) {
       out.writeByte(STRING);

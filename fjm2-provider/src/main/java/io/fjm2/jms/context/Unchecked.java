@@ -59,23 +59,17 @@ final class Unchecked {
   static JMSRuntimeException twinOf(JMSException e) {
     String text = e.getMessage();
     String code = e.getErrorCode();
-    if (e instanceof jakarta.jms.IllegalStateException) {
-      return new IllegalStateRuntimeException(text, code, e);
-    } else if (e instanceof InvalidClientIDException) {
-      return new InvalidClientIDRuntimeException(text, code, e);
-    } else if (e instanceof InvalidDestinationException) {
-      return new InvalidDestinationRuntimeException(text, code, e);
-    } else if (e instanceof InvalidSelectorException) {
-      return new InvalidSelectorRuntimeException(text, code, e);
-    } else if (e instanceof MessageFormatException) {
-      return new MessageFormatRuntimeException(text, code, e);
-    } else if (e instanceof MessageNotWriteableException) {
-      return new MessageNotWriteableRuntimeException(text, code, e);
-    } else if (e instanceof ResourceAllocationException) {
-      return new ResourceAllocationRuntimeException(text, code, e);
-    } else if (e instanceof TransactionRolledBackException) {
-      return new TransactionRolledBackRuntimeException(text, code, e);
-    }
-    return new JMSRuntimeException(text, code, e);
+    return switch (e) {
+      case jakarta.jms.IllegalStateException _ -> new IllegalStateRuntimeException(text, code, e);
+      case InvalidClientIDException _ -> new InvalidClientIDRuntimeException(text, code, e);
+      case InvalidDestinationException _ -> new InvalidDestinationRuntimeException(text, code, e);
+      case InvalidSelectorException _ -> new InvalidSelectorRuntimeException(text, code, e);
+      case MessageFormatException _ -> new MessageFormatRuntimeException(text, code, e);
+      case MessageNotWriteableException _ -> new MessageNotWriteableRuntimeException(text, code, e);
+      case ResourceAllocationException _ -> new ResourceAllocationRuntimeException(text, code, e);
+      case TransactionRolledBackException _ ->
+          new TransactionRolledBackRuntimeException(text, code, e);
+      default -> new JMSRuntimeException(text, code, e);
+    };
   }
 }

@@ -206,26 +206,17 @@ public final class Fjm2BytesMessage extends SequentialMessage implements BytesMe
   public void writeObject(Object value) throws JMSException {
     checkBodyWritable();
     Conversions.checkBodyValue(Objects.requireNonNull(value, "A BytesMessage cannot hold null."));
-    if (value instanceof Boolean truth) {
-      writeBoolean(truth);
-    } else if (value instanceof Byte number) {
-      writeByte(number);
-    } else if (value instanceof Short number) {
-      writeShort(number);
-    } else if (value instanceof Character character) {
-      writeChar(character);
-    } else if (value instanceof Integer number) {
-      writeInt(number);
-    } else if (value instanceof Long number) {
-      writeLong(number);
-    } else if (value instanceof Float number) {
-      writeFloat(number);
-    } else if (value instanceof Double number) {
-      writeDouble(number);
-    } else if (value instanceof String text) {
-      writeUTF(text);
-    } else {
-      writeBytes((byte[]) value);
+    switch (value) {
+      case Boolean truth -> writeBoolean(truth);
+      case Byte number -> writeByte(number);
+      case Short number -> writeShort(number);
+      case Character character -> writeChar(character);
+      case Integer number -> writeInt(number);
+      case Long number -> writeLong(number);
+      case Float number -> writeFloat(number);
+      case Double number -> writeDouble(number);
+      case String text -> writeUTF(text);
+      default -> writeBytes((byte[]) value);
     }
   }
 }

@@ -51,6 +51,7 @@ public class Fjm2Message extends StampedMessage {
   /**
    * Points the outgoing message at this one's head and body, using the scratch space if need be.
    */
+  @SuppressWarnings("ReferenceEquality") // only spares a store
   public final void encode(Outgoing out, ByteWriter scratch) {
     scratch.clear();
     if (head != null) {

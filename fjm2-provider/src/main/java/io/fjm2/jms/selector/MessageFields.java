@@ -38,6 +38,7 @@ final class MessageFields {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // an equal name only costs a second decoding
   @Nullable Object get(Field field) {
     if (cache == null) {
       cache = new Object[2 * CACHE_ENTRIES];

@@ -44,6 +44,7 @@ public final class Selector implements Filter {
     return !excludes(message) && new MessageFields(message).satisfy(condition);
   }
 
+  @SuppressWarnings("ReferenceEquality") // a sender is known by its identity
   boolean excludes(Envelope message) {
     return excludedSender != null && excludedSender == message.localSender();
   }

@@ -42,6 +42,7 @@ final class SelectorIndex<T> implements Filter.Index<T> {
   }
 
   @Override
+  @SuppressWarnings("ReferenceEquality") // a target is known by its identity
   public void remove(Filter filter, T target) {
     String text = ((Selector) filter).text;
     Group<T> group = groups.get(text);

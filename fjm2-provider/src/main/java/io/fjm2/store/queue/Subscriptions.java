@@ -71,12 +71,11 @@ final class Subscriptions {
     for (OfPattern group : lastMatch) {
       found.addAll(group.unfiltered);
       if (group.filters > 0) {
-        group.filtered.match(message.toHead(0), (subscription, unused) -> found.add(subscription));
+        group.filtered.match(message.toHead(0), (subscription, _) -> found.add(subscription));
       }
     }
-    found.removeIf(
-        each ->
-            each.definition.noLocal() && each.definition.name().clientId().equals(senderClientId));
+    found.removeIf(each ->
+        each.definition.noLocal() && each.definition.name().clientId().equals(senderClientId));
     return found;
   }
 }

@@ -2,9 +2,6 @@ package io.fjm2.tunnel.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fjm2.api.LogText;
 import io.fjm2.api.admin.AdminToken;
 import io.fjm2.api.admin.DaemonReport;
@@ -23,6 +20,9 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** One daemon's requests to the admin. Answers are bounded in size and in time. */
 final class AdminHttp {
@@ -30,8 +30,8 @@ final class AdminHttp {
   private static final int MAX_EXPLANATION_CHARS = 300;
   private static final int TIMEOUT_MS = 4000;
 
-  private final ObjectMapper json =
-      new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  private final JsonMapper json =
+      JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES).build();
   private final URL resource;
   private final AdminToken token;
 

@@ -126,11 +126,10 @@ class AdminClientTest implements Managed {
     int wanted = renewals.size() + count;
     await()
         .pollInterval(Duration.ofMillis(5))
-        .until(
-            () -> {
-              announce();
-              return renewals.size() >= wanted;
-            });
+        .until(() -> {
+          announce();
+          return renewals.size() >= wanted;
+        });
   }
 
   private List<String> logged(String text) {
@@ -145,11 +144,10 @@ class AdminClientTest implements Managed {
     assertThat(events)
         .containsExactly("peers [b:1]", "goodbye to /admin/directory/v1/0000000000000007");
     await()
-        .untilAsserted(
-            () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .extracting(Thread::getName)
-                    .doesNotContain("fjm2d-admin", "fjm2d-announcements"));
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .extracting(Thread::getName)
+                .doesNotContain("fjm2d-admin", "fjm2d-announcements"));
   }
 
   @Test
@@ -165,12 +163,11 @@ class AdminClientTest implements Managed {
     send(new byte[9000]);
     awaitRenewals(3);
     await()
-        .untilAsserted(
-            () ->
-                assertThat(renewals.get(renewals.size() - 1))
-                    .contains(
-                        "{\"altered_announcement\":1,\"malformed_announcement\":2,\"own\":3,"
-                            + "\"replayed_announcement\":2}"));
+        .untilAsserted(() ->
+            assertThat(renewals.get(renewals.size() - 1))
+                .contains(
+                    "{\"altered_announcement\":1,\"malformed_announcement\":2,\"own\":3,"
+                        + "\"replayed_announcement\":2}"));
     for (String reason : List.of("altered", "malformed", "replayed")) {
       assertThat(logged("Refused " + reason + "_announcement from 127.0.0.1")).hasSize(1);
     }
@@ -201,11 +198,10 @@ class AdminClientTest implements Managed {
     admin.stop(0);
     await()
         .during(Duration.ofMillis(300))
-        .until(
-            () -> {
-              announce();
-              return logged("Cannot reach the admin").size() == 1;
-            });
+        .until(() -> {
+          announce();
+          return logged("Cannot reach the admin").size() == 1;
+        });
     assertThat(events).containsExactly("peers [b:1]");
   }
 

@@ -28,15 +28,14 @@ final class Contexts {
       new Thread(() -> pull(consumer, receiver), "race-receiver").start();
       return;
     }
-    consumer.setMessageListener(
-        message -> {
-          try {
-            byte[] body = message.getBody(byte[].class);
-            receiver.receive(body, 0, body.length);
-          } catch (JMSException | RuntimeException e) {
-            Faults.record(e);
-          }
-        });
+    consumer.setMessageListener(message -> {
+      try {
+        byte[] body = message.getBody(byte[].class);
+        receiver.receive(body, 0, body.length);
+      } catch (JMSException | RuntimeException e) {
+        Faults.record(e);
+      }
+    });
   }
 
   private static void pull(JMSConsumer consumer, Client.Receiver receiver) {

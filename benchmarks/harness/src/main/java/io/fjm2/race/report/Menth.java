@@ -65,13 +65,12 @@ record Menth(double receiveNs, double filterNs, double copyNs, double worstError
     for (String contender : standings.contenders()) {
       List<Point> points =
           standings.cases().stream()
-              .flatMap(
-                  race ->
-                      standings
-                          .summary(race, contender, Figure.RATE)
-                          .filter(rate -> rate.median() > 0)
-                          .map(rate -> point(race, rate))
-                          .stream())
+              .flatMap(race ->
+                  standings
+                      .summary(race, contender, Figure.RATE)
+                      .filter(rate -> rate.median() > 0)
+                      .map(rate -> point(race, rate))
+                      .stream())
               .toList();
       fit(points).ifPresent(fit -> rows.append(fit.row(contender)));
     }
@@ -79,13 +78,13 @@ record Menth(double receiveNs, double filterNs, double copyNs, double worstError
         ? ""
         : """
 
-          Menth et al. (2006) model a message's time as t_rcv + filters × t_fltr + copies × t_tx, and found a t_fltr of 2,000 to
-          15,000 ns. This is a least-squares fit of the relative errors. All hosts share the cores, so t_tx includes the
-          subscriber's work. A term near or below zero is lost in the noise.
+        Menth et al. (2006) model a message's time as t_rcv + filters × t_fltr + copies × t_tx, and found a t_fltr of 2,000 to
+        15,000 ns. This is a least-squares fit of the relative errors. All hosts share the cores, so t_tx includes the
+        subscriber's work. A term near or below zero is lost in the noise.
 
-          | contender | t_rcv, ns | t_fltr, ns | t_tx, ns | worst error, % |
-          |---|--:|--:|--:|--:|
-          """
+        | contender | t_rcv, ns | t_fltr, ns | t_tx, ns | worst error, % |
+        |---|--:|--:|--:|--:|
+        """
             + rows;
   }
 

@@ -21,22 +21,24 @@ public final class Page {
       Pattern.compile("<!-- race:(\\S+) -->(.*?)(<!-- /race -->|\\z)", Pattern.DOTALL);
   private static final String CHARTS = "charts";
 
-  private static final String METHOD =
-      """
-      ## Method
-
-      Measured on %s.
-      Each process is a new JVM on its own host of a virtual LAN, and all share those cores. Runs are interleaved.
-      FJM2 has its defaults and is driven through the JMS API. Count, order and every byte are checked.
-
-      A figure is the median of the runs, and ± is half their range. Compare only within a table. A rival is a peer or
-      a broker. The virtual switch has no speed limit, and unless a case has `wire`, `loss`, `rate` or `link` it passes a
-      GSO or TSO burst in one piece. Both flatter the epoll transport most.
-
-      `benchmarks/race --record` repeats it all, and [benchmarks/README.md](../benchmarks/README.md) has the details.
-      """;
-
   private Page() {}
+
+  private static String method(String machines) {
+    return """
+    ## Method
+
+    Measured on %s.
+    Each process is a new JVM on its own host of a virtual LAN, and all share those cores. Runs are interleaved.
+    FJM2 has its defaults and is driven through the JMS API. Count, order and every byte are checked.
+
+    A figure is the median of the runs, and ± is half their range. Compare only within a table. A rival is a peer or
+    a broker. The virtual switch has no speed limit, and unless a case has `wire`, `loss`, `rate` or `link` it passes a
+    GSO or TSO burst in one piece. Both flatter the epoll transport most.
+
+    `benchmarks/race --record` repeats it all, and [benchmarks/README.md](../benchmarks/README.md) has the details.
+    """
+        .formatted(machines);
+  }
 
   /**
    * Writes the page, and its charts in a folder beside it.
@@ -50,7 +52,7 @@ public final class Page {
             .map(Results.Entry::machine)
             .distinct()
             .collect(Collectors.joining(", and on "));
-    blocks.put("method", machines.isEmpty() ? "" : METHOD.formatted(machines));
+    blocks.put("method", machines.isEmpty() ? "" : method(machines));
     blocks.put("targets", Targets.markdown(results));
     blocks.put("losses", Targets.losses(results));
     for (Suite suite : Suite.values()) {
@@ -118,12 +120,11 @@ public final class Page {
       block.appendReplacement(filled, Matcher.quoteReplacement(marked(name, blocks.get(name))));
     }
     block.appendTail(filled);
-    blocks.forEach(
-        (name, text) -> {
-          if (unplaced.contains(name) && !text.isEmpty()) {
-            filled.append('\n').append(marked(name, text)).append('\n');
-          }
-        });
+    blocks.forEach((name, text) -> {
+      if (unplaced.contains(name) && !text.isEmpty()) {
+        filled.append('\n').append(marked(name, text)).append('\n');
+      }
+    });
     return filled.toString();
   }
 

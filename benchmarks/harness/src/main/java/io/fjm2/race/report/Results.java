@@ -90,12 +90,11 @@ public final class Results {
 
   public void write(Path file) throws IOException {
     StringBuilder text = new StringBuilder(HEADER);
-    entries.forEach(
-        (suite, entry) -> {
-          text.append('\n')
-              .append(line(Stream.of("@" + suite.key(), entry.options(), entry.machine())));
-          entry.outcomes().forEach(outcome -> text.append(line(fields(outcome))));
-        });
+    entries.forEach((suite, entry) -> {
+      text.append('\n')
+          .append(line(Stream.of("@" + suite.key(), entry.options(), entry.machine())));
+      entry.outcomes().forEach(outcome -> text.append(line(fields(outcome))));
+    });
     Path draft = Files.writeString(file.resolveSibling(file.getFileName() + ".new"), text);
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
@@ -104,11 +103,10 @@ public final class Results {
     String figures =
         outcome.figures().entrySet().stream()
             .sorted(Map.Entry.comparingByKey())
-            .map(
-                figure ->
-                    figure.getKey()
-                        + "="
-                        + BigDecimal.valueOf(figure.getValue()).round(DIGITS).toPlainString())
+            .map(figure ->
+                figure.getKey()
+                    + "="
+                    + BigDecimal.valueOf(figure.getValue()).round(DIGITS).toPlainString())
             .collect(Collectors.joining(" "));
     return Stream.concat(
         Stream.of(

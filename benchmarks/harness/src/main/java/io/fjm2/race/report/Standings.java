@@ -68,11 +68,10 @@ record Standings(List<Outcome> outcomes) {
         Stream.of(Setting.values())
             .filter(setting -> setting == Setting.SIZE || race.has(setting))
             .filter(setting -> cases().stream().map(c -> c.text(setting)).distinct().count() > 1)
-            .map(
-                setting ->
-                    setting == Setting.SIZE
-                        ? Report.size(race)
-                        : setting.key() + "=" + race.text(setting))
+            .map(setting ->
+                setting == Setting.SIZE
+                    ? Report.size(race)
+                    : setting.key() + "=" + race.text(setting))
             .toList();
     return parts.isEmpty() ? Report.size(race) : String.join(" ", parts);
   }
@@ -116,12 +115,11 @@ record Standings(List<Outcome> outcomes) {
     }
     return plain(race)
         .flatMap(other -> summary(other, contender, Figure.RATE))
-        .flatMap(
-            plain ->
-                Summary.of(
-                    trials(race, contender)
-                        .mapToDouble(outcome -> outcome.figures().getOrDefault(Figure.RATE, 0.0))
-                        .map(rate -> (1e9 / rate - 1e9 / plain.median()) / added)
-                        .filter(Double::isFinite)));
+        .flatMap(plain ->
+            Summary.of(
+                trials(race, contender)
+                    .mapToDouble(outcome -> outcome.figures().getOrDefault(Figure.RATE, 0.0))
+                    .map(rate -> (1e9 / rate - 1e9 / plain.median()) / added)
+                    .filter(Double::isFinite)));
   }
 }

@@ -47,7 +47,7 @@ public enum Suite {
       "The publisher and the subscriber are on two LANs, each with a gateway or a broker."),
   OTHERS(
       "Other ways to run",
-      "One publisher to one subscriber. The first row is jakarta.jms by multicast on the JDK above."),
+      "One publisher to one subscriber. The first row is jakarta.jms by multicast."),
   TOOLS(
       "The command line and the store's recovery",
       "`pipe` is `pub` to `sub` on one host with 200 MB of lines, the publisher's JVM start included. `recovery` opens a store that was closed with 200 MB in a queue, from the page cache."),
@@ -87,10 +87,9 @@ public enum Suite {
     return Stream.of(values())
         .filter(suite -> suite.key().equalsIgnoreCase(name))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "Unknown suite '" + name + "': expected one of " + keys() + "."));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "Unknown suite '" + name + "': expected one of " + keys() + "."));
   }
 
   public static String keys() {

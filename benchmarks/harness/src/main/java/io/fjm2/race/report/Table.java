@@ -48,10 +48,9 @@ final class Table {
   private String byFigure(String contender) {
     List<Figure> figures =
         Stream.of(Figure.values())
-            .filter(
-                figure ->
-                    standings.cases().stream()
-                        .anyMatch(race -> standings.summary(race, contender, figure).isPresent()))
+            .filter(figure ->
+                standings.cases().stream()
+                    .anyMatch(race -> standings.summary(race, contender, figure).isPresent()))
             .toList();
     StringBuilder table =
         new StringBuilder(line(Names.of(contender), figures.stream().map(figure -> figure.label)));
@@ -114,10 +113,9 @@ final class Table {
         String name = Names.of(contender);
         standings
             .failure(race, contender)
-            .ifPresent(
-                why ->
-                    remarks.add(
-                        "- † " + name + ", " + standings.label(race) + ", failed " + why + "\n"));
+            .ifPresent(why ->
+                remarks.add(
+                    "- † " + name + ", " + standings.label(race) + ", failed " + why + "\n"));
         standings
             .trials(race, contender)
             .flatMap(trial -> trial.notes().stream())

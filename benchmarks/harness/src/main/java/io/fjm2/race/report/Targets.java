@@ -185,13 +185,12 @@ final class Targets {
   private static String loss(Standings standings, Case race, String ours, Figure figure) {
     return standings
         .summary(race, ours, figure)
-        .map(
-            own ->
-                Report.ratio(
-                    own,
-                    standings
-                        .bestRival(race, figure)
-                        .filter(rival -> Standings.order(figure).compare(rival, own) > 0)))
+        .map(own ->
+            Report.ratio(
+                own,
+                standings
+                    .bestRival(race, figure)
+                    .filter(rival -> Standings.order(figure).compare(rival, own) > 0)))
         .orElse("");
   }
 }

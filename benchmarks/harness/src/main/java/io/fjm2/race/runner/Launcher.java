@@ -30,8 +30,6 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
           "-Djdk.net.hosts.file=/etc/hosts", // there is no name server to wait for
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 
-  private static final Path JDKS = Path.of("/usr/lib/jvm");
-
   /** As in its systemd unit. */
   private static final List<String> FJM2D_FLAGS = List.of("-Xms64m", "-Xmx64m", "-XX:+UseSerialGC");
 
@@ -54,7 +52,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     String name = role.name().toLowerCase(Locale.ROOT) + "-h" + host;
     String uniqueName = trial + "-" + entrant.module() + "-" + name;
     List<String> command = new ArrayList<>();
-    command.add(jdk(heat.race()).resolve("bin/java").toString());
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     String heapMib = role == Role.BROKER ? Setting.HEAP.standard() : heat.race().text(Setting.HEAP);
     command.addAll(List.of("-Xms" + heapMib + "m", "-Xmx" + heapMib + "m"));
     command.addAll(JVM_FLAGS);
@@ -82,19 +80,6 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
   private static boolean isCrowd(Case race) {
     return !Workload.of(race).isSimulated()
         && race.number(Setting.PUBLISHERS) + race.number(Setting.SUBSCRIBERS) > CROWD;
-  }
-
-  private static Path jdk(Case race) throws IOException {
-    if (!race.has(Setting.JAVA)) {
-      return Path.of(System.getProperty("java.home"));
-    }
-    String version = race.text(Setting.JAVA);
-    try (Stream<Path> jdks = Files.list(JDKS)) {
-      return jdks.filter(jdk -> jdk.getFileName().toString().matches(".*-" + version + "([-.].*)?"))
-          .filter(jdk -> Files.isExecutable(jdk.resolve("bin/java")))
-          .findFirst()
-          .orElseThrow(() -> new IOException("Install JDK " + version + " in " + JDKS + "."));
-    }
   }
 
   /** Removes what a broker or store has kept on disk. */

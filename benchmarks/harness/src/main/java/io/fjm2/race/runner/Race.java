@@ -88,14 +88,13 @@ public final class Race implements Callable<Integer> {
 
   public static void main(String[] args) {
     CommandLine command = new CommandLine(new Race().spec);
-    command.setExecutionExceptionHandler(
-        (e, line, parsed) -> {
-          if (!(e instanceof IllegalArgumentException || e instanceof IOException)) {
-            throw e;
-          }
-          System.err.println(e.getMessage());
-          return CommandLine.ExitCode.USAGE;
-        });
+    command.setExecutionExceptionHandler((e, line, parsed) -> {
+      if (!(e instanceof IllegalArgumentException || e instanceof IOException)) {
+        throw e;
+      }
+      System.err.println(e.getMessage());
+      return CommandLine.ExitCode.USAGE;
+    });
     System.exit(command.execute(args));
   }
 

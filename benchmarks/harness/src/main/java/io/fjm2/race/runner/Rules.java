@@ -73,12 +73,11 @@ final class Rules {
     if (workload != Workload.THROUGHPUT) {
       refuse(race, name, List.of(Setting.SESSIONS, Setting.TOPICS, Setting.API));
     }
-    CLASHES.forEach(
-        (setting, others) -> {
-          if (race.has(setting)) {
-            refuse(race, "--" + setting.key(), others);
-          }
-        });
+    CLASHES.forEach((setting, others) -> {
+      if (race.has(setting)) {
+        refuse(race, "--" + setting.key(), others);
+      }
+    });
   }
 
   private static void refuse(Case race, String subject, List<Setting> unfit) {

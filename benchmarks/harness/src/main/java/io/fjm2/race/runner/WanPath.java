@@ -44,8 +44,9 @@ final class WanPath {
         ip link set vx up
         ip route add 10.77.%4$d.0/24 via 10.77.9.%4$d
         sysctl -qw net.ipv4.ip_forward=1
-        """;
-    network.run(gateway, "sh", "-ec", script.formatted(remote, Wan.VXLAN_PORT, site, other));
+        """
+            .formatted(remote, Wan.VXLAN_PORT, site, other);
+    network.run(gateway, "sh", "-ec", script);
     for (int host = Wan.NEAR_GATEWAY + 1; host < Wan.FAR_GATEWAY; host++) {
       if (Wan.name(host).charAt(0) == Wan.name(gateway).charAt(1)) {
         network.run(

@@ -85,7 +85,7 @@ enum Workload {
     roles.addAll(Collections.nCopies(race.number(Setting.SUBSCRIBERS), subscriber));
     roles.addAll(bystanders);
     roles.addAll(Collections.nCopies(race.number(Setting.PUBLISHERS), publisher));
-    return roles;
+    return List.copyOf(roles);
   }
 
   /** Leaves out any figure that nothing arrived to give. */

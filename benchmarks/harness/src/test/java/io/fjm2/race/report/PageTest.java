@@ -119,11 +119,9 @@ class PageTest {
   @Test
   void refusesAnOpenBlockRatherThanSwallowProse() {
     assertThatIllegalArgumentException()
-        .isThrownBy(
-            () ->
-                Page.fill(
-                    "<!-- race:a -->\nProse.\n<!-- race:b --><!-- /race -->",
-                    Map.of("a", "", "b", "")))
+        .isThrownBy(() ->
+            Page.fill(
+                "<!-- race:a -->\nProse.\n<!-- race:b --><!-- /race -->", Map.of("a", "", "b", "")))
         .withMessageContaining("race:a");
   }
 

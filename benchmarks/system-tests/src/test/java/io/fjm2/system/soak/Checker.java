@@ -69,9 +69,8 @@ final class Checker {
   private void checkClose(Entry close) {
     if (history
         .faults(Faults.Effect.LOSS)
-        .noneMatch(
-            fault ->
-                fault.number(0) < close.atMs() && fault.atMs() > close.number(0) - AWAITED_MS)) {
+        .noneMatch(fault ->
+            fault.number(0) < close.atMs() && fault.atMs() > close.number(0) - AWAITED_MS)) {
       breaches.add(
           "promise 3: " + close.life() + " failed to close, with no fault: " + close.words());
     }

@@ -87,11 +87,10 @@ final class Fleet implements AutoCloseable {
 
   /** Waits until every participant has heard from every other, by the store, from now on. */
   void awaitRecovery() throws IOException {
-    running.forEach(
-        (host, life) ->
-            assertThat(life.process().isAlive())
-                .as("%s runs, after %s", life.name(), life.process().err())
-                .isTrue());
+    running.forEach((host, life) ->
+        assertThat(life.process().isAlive())
+            .as("%s runs, after %s", life.name(), life.process().err())
+            .isTrue());
     tellAll("hear " + Entry.nowMs());
   }
 

@@ -26,14 +26,13 @@ final class History {
         all(Kind.GOT).collect(groupingBy(got -> List.of(got.life(), got.word(0), got.word(1))));
     for (Kind kind : List.of(Kind.TRIED, Kind.SENT, Kind.REFUSED)) {
       all(kind)
-          .forEach(
-              entry ->
-                  sends(entry.life(), Flow.valueOf(entry.word(0)))
-                      .merge(
-                          (int) entry.number(1),
-                          new Send(entry.life(), (int) entry.number(1), entry.atMs(), kind),
-                          (tried, ended) ->
-                              new Send(tried.life(), tried.number(), tried.triedAtMs(), kind)));
+          .forEach(entry ->
+              sends(entry.life(), Flow.valueOf(entry.word(0)))
+                  .merge(
+                      (int) entry.number(1),
+                      new Send(entry.life(), (int) entry.number(1), entry.atMs(), kind),
+                      (tried, ended) ->
+                          new Send(tried.life(), tried.number(), tried.triedAtMs(), kind)));
     }
   }
 

@@ -56,13 +56,9 @@ public final class Participant {
     Log log = new Log(Path.of(arguments[0]), arguments[1]);
     long closingAtMs = 0;
     try (Fjm2ConnectionFactory factory = new Fjm2ConnectionFactory(arguments[2])) {
-      factory.setLossListener(
-          event ->
-              log.write(
-                  Kind.LOSS,
-                  event.publisher().split("@")[0],
-                  event.topic(),
-                  event.count().orElse(-1)));
+      factory.setLossListener(event ->
+          log.write(
+              Kind.LOSS, event.publisher().split("@")[0], event.topic(), event.count().orElse(-1)));
       Participant participant = new Participant(arguments[1], log, factory.createConnection());
       BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
       for (String line = commands.readLine(); line != null; line = commands.readLine()) {
@@ -120,14 +116,13 @@ public final class Participant {
 
   private void listen(MessageConsumer consumer, String name, Flow flow, boolean stored)
       throws JMSException {
-    consumer.setMessageListener(
-        message -> {
-          try {
-            consume(message, name, flow, stored);
-          } catch (JMSException | InterruptedException | RuntimeException e) {
-            log.write(Kind.ERROR, name, e);
-          }
-        });
+    consumer.setMessageListener(message -> {
+      try {
+        consume(message, name, flow, stored);
+      } catch (JMSException | InterruptedException | RuntimeException e) {
+        log.write(Kind.ERROR, name, e);
+      }
+    });
   }
 
   private void consume(Message message, String name, Flow flow, boolean stored)
@@ -201,14 +196,13 @@ public final class Participant {
 
   private void spawn(Callable<?> work) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.call();
-              } catch (Exception e) {
-                log.write(Kind.ERROR, e);
-              }
-            });
+        new Thread(() -> {
+          try {
+            work.call();
+          } catch (Exception e) {
+            log.write(Kind.ERROR, e);
+          }
+        });
     publishers.add(thread);
     thread.start();
   }

@@ -85,10 +85,9 @@ final class TopicCheck {
     boolean mayBeLost =
         history
             .faults(Faults.Effect.LOSS)
-            .anyMatch(
-                fault ->
-                    first.triedAtMs() > fault.number(0) - IN_FLIGHT_MS
-                        && first.triedAtMs() < fault.atMs());
+            .anyMatch(fault ->
+                first.triedAtMs() > fault.number(0) - IN_FLIGHT_MS
+                    && first.triedAtMs() < fault.atMs());
     if (later.isEmpty() && first.triedAtMs() > endedAtMs - (mayBeLost ? REPORT_MS : IN_FLIGHT_MS)) {
       return;
     }

@@ -20,7 +20,7 @@ import org.testcontainers.containers.Network;
 
 /** Hosts that are Docker containers, on networks with no way out. */
 final class Containers implements Hosts {
-  private static final String IMAGE = "eclipse-temurin:17-jre";
+  private static final String IMAGE = "eclipse-temurin:25-jre";
 
   private final List<Network> networks = new ArrayList<>();
   private final Map<String, GenericContainer<?>> containers = new LinkedHashMap<>();

@@ -84,8 +84,7 @@ class DaemonTest {
         start(
             Stream.concat(
                     Stream.of(
-                        "env",
-                        "JDK_JAVA_OPTIONS=-Dfile.encoding=UTF-8 -Dsun.stderr.encoding=UTF-8"),
+                        "env", "JDK_JAVA_OPTIONS=-Dfile.encoding=UTF-8 -Dstderr.encoding=UTF-8"),
                     Sites.daemon("--lan", lan, "--listen", address, "--key-file", key.toString())
                         .stream())
                 .toList());

@@ -48,11 +48,10 @@ public final class Station {
     this.url = url;
     this.name = name;
     factory = new Fjm2ConnectionFactory(url);
-    factory.setLossListener(
-        event -> {
-          lost.addAndGet(event.count().orElse(0));
-          System.out.println("loss: " + event);
-        });
+    factory.setLossListener(event -> {
+      lost.addAndGet(event.count().orElse(0));
+      System.out.println("loss: " + event);
+    });
   }
 
   public static void main(String[] args) throws Exception {
@@ -180,15 +179,14 @@ public final class Station {
     JMSContext context = factory.createContext();
     context
         .createConsumer(context.createTopic(topic))
-        .setMessageListener(
-            request -> {
-              try {
-                lastReplyTo = request.getJMSReplyTo();
-              } catch (JMSException e) {
-                throw new IllegalStateException(e);
-              }
-              reply("reply from " + name, new Fjm2ConnectionFactory(url + "&repairShare=49"));
-            });
+        .setMessageListener(request -> {
+          try {
+            lastReplyTo = request.getJMSReplyTo();
+          } catch (JMSException e) {
+            throw new IllegalStateException(e);
+          }
+          reply("reply from " + name, new Fjm2ConnectionFactory(url + "&repairShare=49"));
+        });
     return "ok";
   }
 

@@ -109,7 +109,7 @@ public final class Checkup {
     }
     List<Finding> findings = new ArrayList<>(HostChecks.of(url, settings, transport));
     findings.addAll(new PathChecks(url, transport, checkup.mtus, evidence).judge(expected));
-    return findings;
+    return List.copyOf(findings);
   }
 
   private void gather(boolean hostOnly, List<InetAddress> expected, long timeNs)

@@ -91,7 +91,7 @@ final class Evidence implements PacketHandler, NetworkObserver {
       heardItself = true;
       return;
     }
-    Set<String> names = entry(heardOn, from.getAddress(), unused -> new TreeSet<>());
+    Set<String> names = entry(heardOn, from.getAddress(), _ -> new TreeSet<>());
     names.addAll(interfaces);
     if (sealed) {
       entry(sealedSenders, from, Contact::new).onHeard();
@@ -156,7 +156,7 @@ final class Evidence implements PacketHandler, NetworkObserver {
 
   @Override
   public synchronized void onKeyMismatch(InetSocketAddress from, KeyMismatch mismatch) {
-    entry(mismatches, from.getAddress(), unused -> mismatch);
+    entry(mismatches, from.getAddress(), _ -> mismatch);
   }
 
   @Override
@@ -166,7 +166,7 @@ final class Evidence implements PacketHandler, NetworkObserver {
 
   @Override
   public synchronized void onCall(InetSocketAddress address, boolean seed) {
-    entry(called, address, unused -> seed);
+    entry(called, address, _ -> seed);
   }
 
   private Contact heard(InetSocketAddress from) {

@@ -159,15 +159,13 @@ final class PathChecks {
     String silent =
         addresses(
             calls(false)
-                .filter(
-                    called ->
-                        // A node may have several addresses, but they share its port.
-                        evidence.contacts.keySet().stream()
-                            .noneMatch(
-                                heard ->
-                                    heard.equals(called)
-                                        || (heard.getPort() == called.getPort()
-                                            && called.getPort() != port))));
+                .filter(called ->
+                    // A node may have several addresses, but they share its port.
+                    evidence.contacts.keySet().stream()
+                        .noneMatch(heard ->
+                            heard.equals(called)
+                                || (heard.getPort() == called.getPort()
+                                    && called.getPort() != port))));
     if (!silent.isEmpty()) {
       findings.add(
           Finding.problem(
@@ -183,11 +181,10 @@ final class PathChecks {
   private void checkMtu() {
     List<Contact> testable =
         contacts.stream()
-            .filter(
-                contact ->
-                    url.reach() == Fjm2Url.Reach.UNICAST
-                        ? contact.unicastOut
-                        : contact.multicastIn && contact.multicastOut)
+            .filter(contact ->
+                url.reach() == Fjm2Url.Reach.UNICAST
+                    ? contact.unicastOut
+                    : contact.multicastIn && contact.multicastOut)
             .toList();
     int datagramSize = mtus.lastKey();
     int mtu = mtus.lastEntry().getValue();
@@ -209,11 +206,10 @@ final class PathChecks {
   }
 
   private void checkKeys() {
-    evidence.mismatches.forEach(
-        (host, mismatch) ->
-            findings.add(
-                Finding.problem(
-                    "key", mismatch.describe(NetUtil.toAddressString(host)), mismatch.remedy())));
+    evidence.mismatches.forEach((host, mismatch) ->
+        findings.add(
+            Finding.problem(
+                "key", mismatch.describe(NetUtil.toAddressString(host)), mismatch.remedy())));
     if (evidence.mismatches.isEmpty() && !contacts.isEmpty()) {
       findings.add(
           Finding.ok(

@@ -64,11 +64,10 @@ class PooledJmsTest {
       connection
           .createSession()
           .createConsumer(topic)
-          .setMessageListener(
-              message -> {
-                turns.acquireUninterruptibly();
-                heard.add(message);
-              });
+          .setMessageListener(message -> {
+            turns.acquireUninterruptibly();
+            heard.add(message);
+          });
       connection.start();
       for (int i = 0; i < 20; i++) {
         sending.createProducer().send(topic, new byte[500]);
@@ -135,16 +134,15 @@ class PooledJmsTest {
               .atMost(Duration.ofSeconds(30))
               .ignoreException(InvalidClientIDException.class)
               .until(pool::createConnection, Objects::nonNull);
-      connection.setExceptionListener(
-          fault -> {
-            try {
-              connection.close();
-              pool.clear();
-              faults.add(fault);
-            } catch (JMSException e) {
-              faults.add(e);
-            }
-          });
+      connection.setExceptionListener(fault -> {
+        try {
+          connection.close();
+          pool.clear();
+          faults.add(fault);
+        } catch (JMSException e) {
+          faults.add(e);
+        }
+      });
 
       earlier.setPaused(false);
 

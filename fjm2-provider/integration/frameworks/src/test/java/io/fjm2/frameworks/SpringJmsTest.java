@@ -128,16 +128,15 @@ class SpringJmsTest {
       assertThat(factory.counters()).as("the node, and so its group membership").isSameAs(node);
       assertThat(Thread.activeCount()).isLessThan(threads + 10);
       await()
-          .until(
-              () -> {
-                System.gc();
-                return consumers.stream()
-                        .map(WeakReference::get)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .count()
-                    <= 1;
-              });
+          .until(() -> {
+            System.gc();
+            return consumers.stream()
+                    .map(WeakReference::get)
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .count()
+                <= 1;
+          });
     } finally {
       container.shutdown();
     }
@@ -156,14 +155,13 @@ class SpringJmsTest {
     try (JMSContext service = factory.createContext()) {
       service
           .createConsumer(service.createTopic("requests"))
-          .setMessageListener(
-              request -> {
-                try {
-                  service.createProducer().send(request.getJMSReplyTo(), "re: " + body(request));
-                } catch (JMSException e) {
-                  throw new IllegalStateException(e);
-                }
-              });
+          .setMessageListener(request -> {
+            try {
+              service.createProducer().send(request.getJMSReplyTo(), "re: " + body(request));
+            } catch (JMSException e) {
+              throw new IllegalStateException(e);
+            }
+          });
       template.setReceiveTimeout(10_000);
 
       Message reply =

@@ -87,23 +87,19 @@ class SpringBootTest {
     template = context.getBean(JmsTemplate.class);
     heard = context.getBean(Listeners.class).heard;
     await()
-        .until(
-            () ->
-                context.getBean(JmsListenerEndpointRegistry.class).getListenerContainers().stream()
-                    .allMatch(
-                        container ->
-                            ((DefaultMessageListenerContainer) container)
-                                .isRegisteredWithDestination()));
+        .until(() ->
+            context.getBean(JmsListenerEndpointRegistry.class).getListenerContainers().stream()
+                .allMatch(container ->
+                    ((DefaultMessageListenerContainer) container).isRegisteredWithDestination()));
   }
 
   @AfterAll
   static void stopLeavingNoThread() {
     context.close();
     await()
-        .untilAsserted(
-            () ->
-                assertThat(Thread.getAllStackTraces().keySet())
-                    .noneMatch(thread -> thread.getName().startsWith("fjm2")));
+        .untilAsserted(() ->
+            assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("fjm2")));
   }
 
   @Test

@@ -70,7 +70,7 @@ public final class ActiveMqContender implements Contender {
     query.putAll(options);
     return new JmsClient(
         new ActiveMQConnectionFactory(URL + "?" + Pairs.format(query, "&")), race) {
-      /** Its client refuses a CompletionListener, but has a callback of its own. */
+      // Its client refuses a CompletionListener, but has a callback of its own.
       @Override
       protected void sendAsync(
           MessageProducer producer, Message message, CompletionListener listener)

@@ -85,11 +85,10 @@ public final class AeronContender implements Contender {
       Subscription subscription = aeron.addSubscription(channel(topic), STREAM);
       byte[] scratch = new byte[race.number(Setting.SIZE)];
       FragmentAssembler assembler =
-          new FragmentAssembler(
-              (buffer, offset, length, header) -> {
-                buffer.getBytes(offset, scratch, 0, length);
-                receiver.receive(scratch, 0, length);
-              });
+          new FragmentAssembler((buffer, offset, length, header) -> {
+            buffer.getBytes(offset, scratch, 0, length);
+            receiver.receive(scratch, 0, length);
+          });
       Runnable poller =
           () -> {
             IdleStrategy whenEmpty = idle.get();

@@ -74,11 +74,10 @@ public final class Fjm2Contender implements Contender {
       "--peer=" + System.getProperty(Wan.PEER, Wan.NEAR_ADDRESS)
     };
     new Thread(
-            new FutureTask<>(
-                () -> {
-                  Main.main(arguments);
-                  return true;
-                }),
+            new FutureTask<>(() -> {
+              Main.main(arguments);
+              return true;
+            }),
             "fjm2d")
         .start();
   }

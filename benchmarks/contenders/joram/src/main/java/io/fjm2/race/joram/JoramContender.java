@@ -21,22 +21,22 @@ import org.objectweb.joram.client.jms.tcp.TcpConnectionFactory;
  */
 public final class JoramContender implements Contender {
   private static final int PORT = 16010;
-  private static final String SERVERS =
-      """
-      <config>
-        <property name="Transaction" value="fr.dyade.aaa.util.NullTransaction"/>
-        <server id="0" name="race" hostname="%s">
-          <service class="org.objectweb.joram.mom.proxies.ConnectionManager" args="root root"/>
-          <service class="org.objectweb.joram.mom.proxies.tcp.TcpProxyService" args="%d"/>
-        </server>
-      </config>
-      """;
 
   @Override
   public void startBroker(Case race, Map<String, String> options) throws Exception {
     Path folder = Files.createDirectories(Contender.dataFolder());
-    Files.writeString(
-        folder.resolve(AgentServer.DEFAULT_CFG_FILE), SERVERS.formatted(Hosts.broker(), PORT));
+    String servers =
+        """
+        <config>
+          <property name="Transaction" value="fr.dyade.aaa.util.NullTransaction"/>
+          <server id="0" name="race" hostname="%s">
+            <service class="org.objectweb.joram.mom.proxies.ConnectionManager" args="root root"/>
+            <service class="org.objectweb.joram.mom.proxies.tcp.TcpProxyService" args="%d"/>
+          </server>
+        </config>
+        """
+            .formatted(Hosts.broker(), PORT);
+    Files.writeString(folder.resolve(AgentServer.DEFAULT_CFG_FILE), servers);
     System.setProperty(AgentServer.CFG_DIR_PROPERTY, folder.toString());
     AgentServer.init((short) 0, folder.resolve("server").toString(), null);
     AgentServer.start();
