@@ -42,7 +42,12 @@ public final class Child implements AutoCloseable {
 
   /** Returns the command line that runs a class of the tests. */
   public static List<String> java(Class<?> main, String... arguments) {
-    List<String> start = java("-cp", System.getProperty("java.class.path"), main.getName());
+    List<String> start =
+        java(
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName());
     return Stream.concat(start.stream(), Stream.of(arguments)).toList();
   }
 

@@ -6,6 +6,7 @@ import io.fjm2.race.Pairs;
 import io.fjm2.race.Role;
 import io.fjm2.race.Setting;
 import io.fjm2.race.Wan;
+import io.fjm2.race.worker.OffHeap;
 import io.fjm2.race.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
     command.addAll(List.of("-Drace.data=" + data(), "-Djava.library.path=" + data()));
     command.addAll(entrant.jvmFlags());
     if (Workload.of(heat.race()) == Workload.IDLE) {
-      command.add("-XX:NativeMemoryTracking=summary");
+      command.add(OffHeap.JVM_FLAG);
     }
     if (heat.race().has(Setting.LINK) && isCrowd(heat.race())) {
       command.addAll(CROWD_FLAGS);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fjm2.admin.TomcatProcess;
 import io.fjm2.norm.seal.SharedKey;
+import io.fjm2.race.worker.OffHeap;
 import io.fjm2.testing.Child;
 import io.fjm2.testing.Lan;
 import java.io.File;
@@ -135,10 +136,12 @@ final class Fleet implements AutoCloseable {
                 host.equals(STORE) ? "-Xmx128m" : "-Xmx64m",
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:MarkSweepDeadRatio=0", // or a full collection leaves up to 5% of dead objects
-                "-Dio.netty.maxDirectMemory=0", // or Netty allocates where the JDK does not count
+                OffHeap.JVM_FLAG,
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-cp",
                 ROOT.resolve("benchmarks/system-tests/target/test-classes")
+                    + File.pathSeparator
+                    + ROOT.resolve("benchmarks/harness/target/classes")
                     + File.pathSeparator
                     + program.get(0),
                 Probed.class.getName(),

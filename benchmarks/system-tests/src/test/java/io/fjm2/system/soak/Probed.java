@@ -3,11 +3,12 @@ package io.fjm2.system.soak;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import java.lang.management.BufferPoolMXBean;
+import io.fjm2.race.worker.OffHeap;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.Executors;
+import javax.management.JMException;
 
 /** Runs another program, and logs what the JVM holds meanwhile. */
 public final class Probed {
@@ -40,13 +41,17 @@ public final class Probed {
                 .mapToLong(pool -> pool.getCollectionUsage().getUsed())
                 .sum()
             >> 10,
-        ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
-                .filter(pool -> pool.getName().equals("direct"))
-                .mapToLong(BufferPoolMXBean::getMemoryUsed)
-                .sum()
-            >> 10,
+        offHeapBytes() >> 10,
         ManagementFactory.getThreadMXBean().getThreadCount(),
         ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
             .getOpenFileDescriptorCount());
+  }
+
+  private static long offHeapBytes() {
+    try {
+      return OffHeap.bytes();
+    } catch (JMException e) {
+      throw new IllegalStateException(e);
+    }
   }
 }
