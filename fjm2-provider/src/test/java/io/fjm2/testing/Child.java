@@ -19,6 +19,8 @@ import java.util.stream.Stream;
 
 /** A process that a test starts, with its output collected. Closing it kills it. */
 public final class Child implements AutoCloseable {
+  public static final String QUICK_COMPILER = "-XX:TieredStopAtLevel=1";
+
   private static final Duration PATIENCE = Duration.ofSeconds(40);
 
   private final Process process;
@@ -35,8 +37,7 @@ public final class Child implements AutoCloseable {
   /** Returns the command line of a JVM that starts quickly. */
   public static List<String> java(String... arguments) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return Stream.concat(
-            Stream.of(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), Stream.of(arguments))
+    return Stream.concat(Stream.of(java, QUICK_COMPILER, "-XX:+UseSerialGC"), Stream.of(arguments))
         .toList();
   }
 

@@ -28,6 +28,7 @@ record Launcher(Path home, Path logs, List<String> extraFlags) {
   private static final List<String> JVM_FLAGS =
       List.of(
           "-XX:+AlwaysPreTouch", // or page faults on new heap can halve a rate for many seconds
+          "--enable-native-access=ALL-UNNAMED",
           "-Djdk.net.hosts.file=/etc/hosts", // there is no name server to wait for
           "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn");
 

@@ -44,6 +44,17 @@ final class Sites implements AutoCloseable {
   }
 
   Child gateway(char site, String... more) throws IOException {
+    return start("g" + site, gatewayCommand(site, more));
+  }
+
+  /** For bulk data: without the optimising compiler, the JDK's AES-GCM is twenty times slower. */
+  Child optimisedGateway(char site, String... more) throws IOException {
+    List<String> command = new ArrayList<>(gatewayCommand(site, more));
+    command.remove(Child.QUICK_COMPILER);
+    return start("g" + site, command);
+  }
+
+  private List<String> gatewayCommand(char site, String... more) {
     Stream<String> usual =
         Stream.of(
             "--lan",
@@ -54,7 +65,7 @@ final class Sites implements AutoCloseable {
             keyFile.toString(),
             "--name",
             "site-" + site);
-    return start("g" + site, daemon(Stream.concat(usual, Stream.of(more)).toArray(String[]::new)));
+    return daemon(Stream.concat(usual, Stream.of(more)).toArray(String[]::new));
   }
 
   Application application(String host) throws IOException {

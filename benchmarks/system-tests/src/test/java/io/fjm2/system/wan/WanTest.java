@@ -179,8 +179,8 @@ class WanTest {
         nft add rule ip path narrow meta length gt 1280 drop
         """);
     sites.run("gb", "ip route add 10.77.0.1/32 via 10.77.0.100");
-    Child listening = sites.gateway('a');
-    Child dialing = sites.gateway('b', "--peer", TO_A);
+    Child listening = sites.optimisedGateway('a');
+    Child dialing = sites.optimisedGateway('b', "--peer", TO_A);
     String large = "&maxMessageSize=128MiB";
     Application publisher = sites.application("a1", Sites.lan('a') + large);
     Application subscriber = sites.application("b1", Sites.lan('b') + large);
