@@ -40,6 +40,9 @@
     <slf4j.version>2.0.20</slf4j.version>
     <jmh.version>1.37</jmh.version>
     <javadoc.skip>true</javadoc.skip>
+    <!-- Most test JVMs are short-lived, or only direct other processes. The library's own take level 4. -->
+    <test.compiler.level>1</test.compiler.level>
+    <argLine>-XX:TieredStopAtLevel=${test.compiler.level} -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencyManagement>

@@ -10,6 +10,10 @@
   <artifactId>fjm2-norm</artifactId>
   <description>NORM reliable multicast (RFC 5740), and the topic bus on top of it.</description>
 
+  <properties>
+    <test.compiler.level>4</test.compiler.level>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fjm2</groupId>

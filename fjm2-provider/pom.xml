@@ -10,6 +10,10 @@
   <artifactId>fjm2-provider</artifactId>
   <description>The FJM2 provider for Jakarta Messaging (jakarta.jms).</description>
 
+  <properties>
+    <test.compiler.level>4</test.compiler.level>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.fjm2</groupId>

@@ -46,6 +46,7 @@ public final class Child implements AutoCloseable {
     List<String> start =
         java(
             "--enable-native-access=ALL-UNNAMED",
+            "-Dio.netty.noUnsafe=true", // the default of Netty 4.2; 4.1 would draw a warning
             "-cp",
             System.getProperty("java.class.path"),
             main.getName());

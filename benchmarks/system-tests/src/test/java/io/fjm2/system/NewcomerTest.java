@@ -74,7 +74,10 @@ class NewcomerTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void theProgramPrintsItsPrice(boolean modular) throws Exception {
-    assertThat(compileAndRun(snippet("java"), modular).out().strip()).isEqualTo("42.10");
+    Child program = compileAndRun(snippet("java"), modular);
+
+    assertThat(program.out().strip()).isEqualTo("42.10");
+    assertThat(program.err()).as("the JVM's warnings").doesNotContain("WARNING");
   }
 
   @Test
