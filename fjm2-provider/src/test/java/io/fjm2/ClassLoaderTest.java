@@ -142,7 +142,7 @@ class ClassLoaderTest {
                 System.getProperty("java.class.path"),
                 getClass().getName(),
                 Urls.localhost() + "?transport=" + transport,
-                deployments))) {
+                System.getProperty("deployments", deployments)))) {
       container.awaitSuccess();
     }
   }

@@ -8,7 +8,6 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
@@ -26,7 +25,12 @@ public final class Simulator {
     boolean drops(SimHost from, SimHost to, NormPacket packet);
   }
 
-  private record Event(long atNs, long order, Runnable action) {}
+  private record Event(long atNs, long order, Runnable action) implements Comparable<Event> {
+    @Override
+    public int compareTo(Event other) {
+      return atNs == other.atNs ? Long.compare(order, other.order) : Long.compare(atNs, other.atNs);
+    }
+  }
 
   static final Counters UNCOUNTED = new Counters();
 
@@ -42,8 +46,7 @@ public final class Simulator {
   public boolean unicastBlocked;
 
   private final List<SimHost> hosts = new ArrayList<>();
-  private final PriorityQueue<Event> events =
-      new PriorityQueue<>(Comparator.comparingLong(Event::atNs).thenComparingLong(Event::order));
+  private final PriorityQueue<Event> events = new PriorityQueue<>();
   private final NormPacket packet = new NormPacket();
   private long nowNs;
   private long order;

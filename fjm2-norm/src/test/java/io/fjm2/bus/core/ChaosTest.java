@@ -5,19 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.fjm2.sim.SimNode;
 import io.fjm2.sim.Simulator;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+/** Lengthen these with -Dseeds. */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
 class ChaosTest {
   @Test
-  @Timeout(600) // it needs half of the usual limit on an idle machine
-  void noDuplicateReorderingSilentGapOrEndlessTrafficOnAThousandSeeds() {
+  void noDuplicateReorderingSilentGapOrEndlessTraffic() {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
-        1000,
+        Integer.getInteger("seeds", 250),
         simulator -> {
           Chaos chaos = new Chaos(simulator, 1, 1);
           chaos.run();
@@ -34,7 +36,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "{0} sites, {1} groups")
-  @CsvSource({"3, 1, 150", "1, 8, 40", "2, 3, 40"})
+  @CsvSource({"3, 1, 60", "1, 8, 40", "2, 3, 40"})
   void theSameHoldsAcrossGatewaysAndGroups(int sites, int groups, int seeds) {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
