@@ -61,7 +61,6 @@ record Call(HttpServletRequest request, HttpServletResponse response) {
             ? null
             : request.getInputStream().readNBytes(maxBytes + 1);
     if (body == null || body.length > maxBytes) {
-      response.setHeader("Connection", "close");
       throw new Refusal(Reason.OVERSIZED_REQUEST, "The body exceeds " + maxBytes + " bytes.");
     }
     T value;
@@ -87,9 +86,17 @@ record Call(HttpServletRequest request, HttpServletResponse response) {
   }
 
   void send(int status, String type, byte[] body) throws IOException {
+    // A refused body may be unread, and Jetty then ends the connection: say so (RFC 9112, 9.6).
+    if (status >= 400 && hasBody()) {
+      response.setHeader("Connection", "close");
+    }
     response.setStatus(status);
     response.setContentType(type);
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
+  }
+
+  private boolean hasBody() {
+    return request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null;
   }
 }

@@ -185,6 +185,12 @@ class WarIT {
   }
 
   @Test
+  void aRefusalThatLeavesTheBodyUnreadSaysThatTheConnectionEnds() {
+    assertThat(admin.post("/metrics", "unread", AS_MONITOR).headers().firstValue("Connection"))
+        .hasValue("close");
+  }
+
+  @Test
   void anOversizedRequestIsRefusedCountedAndLogged() throws IOException {
     byte[] body = new byte[Exchange.MAX_RENEWAL_BYTES + 1];
     var chunked = BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body));
