@@ -106,8 +106,12 @@ public final class Child implements AutoCloseable {
 
   /** Waits for text on either output. */
   public Child awaitText(String text) {
+    return awaitText(text, PATIENCE);
+  }
+
+  public Child awaitText(String text, Duration patience) {
     await()
-        .atMost(PATIENCE)
+        .atMost(patience)
         .pollInterval(Duration.ofMillis(10))
         .until(
             () -> (out() + err()).contains(text) || collectors.stream().noneMatch(Thread::isAlive));

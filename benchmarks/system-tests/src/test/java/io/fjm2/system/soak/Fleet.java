@@ -11,6 +11,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -98,7 +99,7 @@ final class Fleet implements AutoCloseable {
   void tell(String host, String command) throws IOException {
     String line = command + " " + ++commands;
     process(host).tell(line);
-    process(host).awaitText("done: " + line + ".");
+    process(host).awaitText("done: " + line + ".", Duration.ofMinutes(3));
   }
 
   void tellAll(String command) throws IOException {
@@ -137,6 +138,7 @@ final class Fleet implements AutoCloseable {
                 "-XX:+ExitOnOutOfMemoryError",
                 "-XX:MarkSweepDeadRatio=0", // or a full collection leaves up to 5% of dead objects
                 OffHeap.JVM_FLAG,
+                "--enable-native-access=ALL-UNNAMED",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-cp",
                 ROOT.resolve("benchmarks/system-tests/target/test-classes")

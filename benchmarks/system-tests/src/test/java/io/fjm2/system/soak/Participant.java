@@ -34,6 +34,8 @@ public final class Participant {
   /** The consumer of the host's durable subscription; the others go by their flow's name. */
   static final String DURABLE = "DURABLE";
 
+  private static final long STUCK_MS = 40_000;
+
   private final String life;
   private final Log log;
   private final Connection connection;
@@ -188,9 +190,20 @@ public final class Participant {
     IntStream.of(numbers).forEach(number -> log.write(kind, flow, number));
   }
 
+  /** A backlog may take long, at a round trip for each acknowledgement, but must keep moving. */
   private void awaitAllSince(long sinceMs) throws InterruptedException {
-    while (!HOSTS.stream().allMatch(host -> newestMs.getOrDefault(host, 0L) >= sinceMs)) {
+    long reachedMs = 0;
+    long movedAtMs = Entry.nowMs();
+    while (reachedMs < sinceMs) {
       Thread.sleep(20);
+      long slowestMs =
+          HOSTS.stream().mapToLong(host -> newestMs.getOrDefault(host, 0L)).min().orElseThrow();
+      if (slowestMs > reachedMs) {
+        reachedMs = slowestMs;
+        movedAtMs = Entry.nowMs();
+      } else if (Entry.nowMs() - movedAtMs > STUCK_MS) {
+        throw new AssertionError(life + " is stuck before " + sinceMs + ", at " + newestMs);
+      }
     }
   }
 
