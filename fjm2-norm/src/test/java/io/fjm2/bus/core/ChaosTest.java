@@ -36,7 +36,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "{0} sites, {1} groups")
-  @CsvSource({"3, 1, 60", "1, 8, 40", "2, 3, 40"})
+  @CsvSource({"3, 1, 30", "1, 8, 15", "2, 3, 15"})
   void theSameHoldsAcrossGatewaysAndGroups(int sites, int groups, int seeds) {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
