@@ -35,6 +35,8 @@ public final class Participant {
   static final String DURABLE = "DURABLE";
 
   private static final long STUCK_MS = 40_000;
+  private static final long BEHIND_MS = 5000;
+  private static final int ACKNOWLEDGE_EVERY = 8;
 
   private final String life;
   private final Log log;
@@ -141,7 +143,9 @@ public final class Participant {
     if (name.equals(DURABLE)) {
       newestMs.merge(hostOf(from), message.getLongProperty("atMs"), Math::max);
     }
-    if (stored) {
+    // A round trip for each message is slower than the publishers, over a lossy WAN.
+    boolean behind = Entry.nowMs() - message.getLongProperty("atMs") > BEHIND_MS;
+    if (stored && (!behind || number % ACKNOWLEDGE_EVERY == 0)) {
       try {
         message.acknowledge();
         log.write(Kind.ACKNOWLEDGED, name, from, number);
@@ -190,7 +194,7 @@ public final class Participant {
     IntStream.of(numbers).forEach(number -> log.write(kind, flow, number));
   }
 
-  /** A backlog may take long, at a round trip for each acknowledgement, but must keep moving. */
+  /** A backlog may take long, but must keep moving. */
   private void awaitAllSince(long sinceMs) throws InterruptedException {
     long reachedMs = 0;
     long movedAtMs = Entry.nowMs();
