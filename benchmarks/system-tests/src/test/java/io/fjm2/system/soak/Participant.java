@@ -47,6 +47,7 @@ public final class Participant {
   private final Map<String, Long> newestMs = new ConcurrentHashMap<>();
 
   private volatile CountDownLatch stall = new CountDownLatch(0);
+  private volatile long lastDurableAtMs;
   private volatile boolean sending = true;
 
   private Participant(String life, Log log, Connection connection) {
@@ -141,6 +142,7 @@ public final class Participant {
     }
     log.write(Kind.GOT, name, from, number, message.getJMSRedelivered());
     if (name.equals(DURABLE)) {
+      lastDurableAtMs = Entry.nowMs();
       newestMs.merge(hostOf(from), message.getLongProperty("atMs"), Math::max);
     }
     // A round trip for each message is slower than the publishers, over a lossy WAN.
@@ -196,18 +198,12 @@ public final class Participant {
 
   /** A backlog may take long, but must keep moving. */
   private void awaitAllSince(long sinceMs) throws InterruptedException {
-    long reachedMs = 0;
-    long movedAtMs = Entry.nowMs();
-    while (reachedMs < sinceMs) {
-      Thread.sleep(20);
-      long slowestMs =
-          HOSTS.stream().mapToLong(host -> newestMs.getOrDefault(host, 0L)).min().orElseThrow();
-      if (slowestMs > reachedMs) {
-        reachedMs = slowestMs;
-        movedAtMs = Entry.nowMs();
-      } else if (Entry.nowMs() - movedAtMs > STUCK_MS) {
+    long askedAtMs = Entry.nowMs();
+    while (!HOSTS.stream().allMatch(host -> newestMs.getOrDefault(host, 0L) >= sinceMs)) {
+      if (Entry.nowMs() - Math.max(askedAtMs, lastDurableAtMs) > STUCK_MS) {
         throw new AssertionError(life + " is stuck before " + sinceMs + ", at " + newestMs);
       }
+      Thread.sleep(20);
     }
   }
 
