@@ -19,6 +19,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -143,6 +144,8 @@ class ClassLoaderTest {
                 getClass().getName(),
                 Urls.localhost() + "?transport=" + transport,
                 System.getProperty("deployments", deployments)))) {
+      // Each deployment loads and compiles every class anew.
+      container.awaitExit(Duration.ofSeconds(150));
       container.awaitSuccess();
     }
   }

@@ -121,7 +121,11 @@ public final class Child implements AutoCloseable {
 
   /** Returns the exit code, once all output is in. */
   public int awaitExit() throws InterruptedException {
-    assertThat(process.waitFor(PATIENCE.toSeconds(), SECONDS)).as("exit, after %s", err()).isTrue();
+    return awaitExit(PATIENCE);
+  }
+
+  public int awaitExit(Duration patience) throws InterruptedException {
+    assertThat(process.waitFor(patience.toSeconds(), SECONDS)).as("exit, after %s", err()).isTrue();
     for (Thread collector : collectors) {
       collector.join(PATIENCE.toMillis());
     }
