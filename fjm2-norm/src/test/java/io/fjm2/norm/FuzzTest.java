@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A short, seeded run of Jazzer, from a corpus of real traffic. Lengthen it with -Dfuzz.runs. */
 class FuzzTest {
-  private static final long RUNS = Long.getLong("fuzz.runs", 30_000);
+  private static final long RUNS = Long.getLong("fuzz.runs", 60_000);
 
   @TempDir Path folder;
 

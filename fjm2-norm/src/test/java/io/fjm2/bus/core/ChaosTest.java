@@ -19,7 +19,7 @@ class ChaosTest {
   void noDuplicateReorderingSilentGapOrEndlessTraffic() {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
-        Integer.getInteger("seeds", 250),
+        Integer.getInteger("seeds", 1000),
         simulator -> {
           Chaos chaos = new Chaos(simulator, 1, 1);
           chaos.run();
@@ -36,7 +36,7 @@ class ChaosTest {
   }
 
   @ParameterizedTest(name = "{0} sites, {1} groups")
-  @CsvSource({"3, 1, 30", "1, 8, 15", "2, 3, 15"})
+  @CsvSource({"3, 1, 150", "1, 8, 40", "2, 3, 40"})
   void theSameHoldsAcrossGatewaysAndGroups(int sites, int groups, int seeds) {
     AtomicLong compared = new AtomicLong();
     Simulator.forSeeds(
