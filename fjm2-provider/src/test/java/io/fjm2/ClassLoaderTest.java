@@ -145,8 +145,7 @@ class ClassLoaderTest {
                 Urls.localhost() + "?transport=" + transport,
                 System.getProperty("deployments", deployments)))) {
       // Each deployment loads and compiles every class anew.
-      container.awaitExit(Duration.ofSeconds(150));
-      container.awaitSuccess();
+      container.awaitSuccess(Duration.ofSeconds(150));
     }
   }
 }

@@ -46,7 +46,6 @@ public final class Child implements AutoCloseable {
     List<String> start =
         java(
             "--enable-native-access=ALL-UNNAMED",
-            "-Dio.netty.noUnsafe=true", // the default of Netty 4.2; 4.1 would draw a warning
             "-cp",
             System.getProperty("java.class.path"),
             main.getName());
@@ -124,7 +123,7 @@ public final class Child implements AutoCloseable {
     return awaitExit(PATIENCE);
   }
 
-  public int awaitExit(Duration patience) throws InterruptedException {
+  private int awaitExit(Duration patience) throws InterruptedException {
     assertThat(process.waitFor(patience.toSeconds(), SECONDS)).as("exit, after %s", err()).isTrue();
     for (Thread collector : collectors) {
       collector.join(PATIENCE.toMillis());
@@ -133,7 +132,11 @@ public final class Child implements AutoCloseable {
   }
 
   public Child awaitSuccess() throws InterruptedException {
-    assertThat(awaitExit()).as("the exit code, after %s", err()).isZero();
+    return awaitSuccess(PATIENCE);
+  }
+
+  public Child awaitSuccess(Duration patience) throws InterruptedException {
+    assertThat(awaitExit(patience)).as("the exit code, after %s", err()).isZero();
     return this;
   }
 

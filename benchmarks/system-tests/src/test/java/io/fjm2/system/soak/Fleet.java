@@ -24,6 +24,7 @@ final class Fleet implements AutoCloseable {
   static final String STORE = "a2";
   static final List<String> GATEWAYS = List.of("ga", "gb", "gc");
 
+  private static final Duration RECOVERY = Duration.ofMinutes(3);
   private static final Path ROOT = Path.of(System.getProperty("fjm2.root"));
   private static final String ADMIN_HOST = "10.77.0.100";
 
@@ -93,13 +94,21 @@ final class Fleet implements AutoCloseable {
         assertThat(life.process().isAlive())
             .as("%s runs, after %s", life.name(), life.process().err())
             .isTrue());
-    tellAll("hear " + Entry.nowMs());
+    String hear = "hear " + Entry.nowMs();
+    for (String host : Participant.HOSTS) {
+      process(host).awaitText(give(host, hear), RECOVERY);
+    }
   }
 
   void tell(String host, String command) throws IOException {
+    process(host).awaitText(give(host, command));
+  }
+
+  /** Gives a command, and returns what the participant will print once it is done. */
+  private String give(String host, String command) throws IOException {
     String line = command + " " + ++commands;
     process(host).tell(line);
-    process(host).awaitText("done: " + line + ".", Duration.ofMinutes(3));
+    return "done: " + line + ".";
   }
 
   void tellAll(String command) throws IOException {

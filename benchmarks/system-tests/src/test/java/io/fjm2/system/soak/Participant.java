@@ -141,12 +141,13 @@ public final class Participant {
       log.write(Kind.ERROR, name, from, number, "is damaged");
     }
     log.write(Kind.GOT, name, from, number, message.getJMSRedelivered());
+    long sentAtMs = message.getLongProperty("atMs");
     if (name.equals(DURABLE)) {
       lastDurableAtMs = Entry.nowMs();
-      newestMs.merge(hostOf(from), message.getLongProperty("atMs"), Math::max);
+      newestMs.merge(hostOf(from), sentAtMs, Math::max);
     }
     // A round trip for each message is slower than the publishers, over a lossy WAN.
-    boolean behind = Entry.nowMs() - message.getLongProperty("atMs") > BEHIND_MS;
+    boolean behind = Entry.nowMs() - sentAtMs > BEHIND_MS;
     if (stored && (!behind || number % ACKNOWLEDGE_EVERY == 0)) {
       try {
         message.acknowledge();
