@@ -15,7 +15,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A short, seeded run of Jazzer, from a corpus of real traffic. Lengthen it with -Dfuzz.runs. */
@@ -90,6 +92,7 @@ class FuzzTest {
   }
 
   @Test
+  @Timeout(value = 1, unit = TimeUnit.HOURS) // Jazzer's -timeout limits each input
   void noInputCrashesOrHangsAParser() throws Exception {
     Path corpus = Files.createDirectory(folder.resolve("corpus"));
     for (FecScheme scheme : FecScheme.values()) {
